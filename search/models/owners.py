@@ -1,0 +1,42 @@
+import uuid
+
+from django.conf import settings
+from django.db import models
+
+
+class Owner(models.Model):
+    """A collection of specs, and the unit that is shared."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    name = models.CharField(max_length=200, unique=True)
+    description = models.TextField(blank=True)
+    groups = models.ManyToManyField(
+        "auth.Group", blank=True, verbose_name="shared with", help_text="These groups may read it."
+    )
+    created_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, null=True, blank=True, editable=False, on_delete=models.SET_NULL
+    )
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        abstract = True
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def kind(self) -> str:
+        """`library` or `project`: also the name of the field by which a spec points here."""
+        return str(self._meta.model_name)
+
+
+class Library(Owner):
+    public = models.BooleanField(default=False, help_text="Anyone may read it, even with no token.")
+
+    class Meta(Owner.Meta):
+        verbose_name_plural = "libraries"
+
+
+class Project(Owner):
+    pass

@@ -1,0 +1,39 @@
+import uuid
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+
+from search.models.spec import Spec
+from search.readers.tree import NodeType
+
+
+class Paragraph(models.Model):
+    """A node of a section's tree. Position 0 is the section itself, with its title as text."""
+
+    uuid = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
+    spec = models.ForeignKey(Spec, on_delete=models.CASCADE, related_name="paragraphs", db_index=False)
+    position = models.PositiveIntegerField(help_text="Place in reading order.")
+    parent_position = models.PositiveIntegerField(null=True)
+    end_position = models.PositiveIntegerField(help_text="Position of its last descendant, or its own.")
+
+    node_type = models.CharField(max_length=12, choices=[(kind.value, kind.value) for kind in NodeType])
+    text = models.TextField()
+    marker = models.TextField(blank=True, help_text="As printed beside the text: A.")
+    label = models.TextField(blank=True, help_text="As cited: 3.2.A. Unnumbered text takes its parent's.")
+    is_heading = models.BooleanField(default=False)
+    is_reference = models.BooleanField(default=False)
+    hidden = models.BooleanField(default=False)
+    page = models.PositiveIntegerField(null=True)
+    cells = ArrayField(models.TextField(), null=True, help_text="A table row's cells.")
+
+    # Copied from above at import, so that no search walks the tree.
+    part = models.PositiveSmallIntegerField(null=True)
+    path = ArrayField(models.TextField(), default=list, help_text="Headings from the PART down to here.")
+    section_title = models.TextField(blank=True)
+    article_kind = models.CharField(max_length=20, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="paragraph_position", fields=["spec", "position"])]
+
+    def __str__(self) -> str:
+        return f"{self.label} {self.text[:80]}".strip()

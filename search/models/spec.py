@@ -1,0 +1,41 @@
+import uuid
+
+from django.db import models
+from django.db.models import Q
+from django.db.models.functions import Left
+
+from search.models.owners import Library, Owner, Project
+
+
+class Spec(models.Model):
+    """One section, in exactly one library or project."""
+
+    id = models.AutoField(primary_key=True)
+    uuid = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
+    library = models.ForeignKey(Library, null=True, blank=True, on_delete=models.CASCADE, related_name="specs")
+    project = models.ForeignKey(Project, null=True, blank=True, on_delete=models.CASCADE, related_name="specs")
+    section = models.CharField(max_length=200, db_collation="C")
+    division = models.GeneratedField(
+        expression=Left("section", 2), output_field=models.CharField(max_length=2), db_persist=True
+    )
+    title = models.TextField()
+    imported_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        ordering = ["section", "id"]
+        constraints = [
+            models.CheckConstraint(
+                name="spec_has_one_owner", condition=Q(library__isnull=True) ^ Q(project__isnull=True)
+            ),
+            models.UniqueConstraint(name="spec_once_in_library", fields=["library", "section"]),
+            models.UniqueConstraint(name="spec_once_in_project", fields=["project", "section"]),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.section} {self.title}"
+
+    @property
+    def owner(self) -> Owner:
+        owner = self.library or self.project
+        assert owner
+        return owner

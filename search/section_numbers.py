@@ -1,0 +1,20 @@
+"""Section numbers in their many spellings, and the one that is stored."""
+
+import re
+
+_GAP = r"[\s._-]{0,2}"
+# Six digits with an optional level and agency suffix, or the five digits used before 2004.
+SECTION_NUMBER = rf"(?:\d\d{_GAP}\d\d{_GAP}\d\d(?:[._]\d\d(?:[\s._]\d\d)?)?|\d{{5}})(?!\d)"
+_WHOLE = re.compile(rf"(?:section\s*)?(\d\d(?:{_GAP}\d\d){{2,4}}|\d{{5}})", re.IGNORECASE)
+
+
+def canonical_section(spelling: str) -> str | None:
+    """`260013.10` and `26_00_13_10` give `26 00 13.10`; anything that is no section number gives None."""
+    found = _WHOLE.fullmatch(" ".join(spelling.split()))
+    if not found or not found[1].isascii():
+        return None
+    digits = re.sub(r"\D", "", found[1])
+    if len(digits) == 5:
+        return digits
+    pairs = re.findall("..", digits)
+    return " ".join(pairs[:3]) + ("." + " ".join(pairs[3:]) if pairs[3:] else "")
