@@ -56,6 +56,8 @@ class Tool:
     name: str
     # REST parameter -> the tool's name for it.
     renames: Mapping[str, str] = field(default_factory=dict)
+    # Values, by REST name, for arguments that an agent leaves out: a size budget, say.
+    defaults: Mapping[str, Any] = field(default_factory=dict)
     # Arguments of the tool alone, which go to `present`.
     options: type[Serializer] | None = None
     present: Callable[[Reply, Mapping[str, Any]], ToolResult] = present_json

@@ -8,7 +8,7 @@ class Owner(models.Model):
     """A collection of specs, and the unit that is shared."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
-    name = models.CharField(max_length=200, unique=True)
+    name = models.CharField(max_length=200)
     description = models.TextField(blank=True)
     groups = models.ManyToManyField(
         "auth.Group", blank=True, verbose_name="shared with", help_text="These groups may read it."

@@ -12,8 +12,12 @@ class Spec(models.Model):
 
     id = models.AutoField(primary_key=True)
     uuid = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
-    library = models.ForeignKey(Library, null=True, blank=True, on_delete=models.CASCADE, related_name="specs")
-    project = models.ForeignKey(Project, null=True, blank=True, on_delete=models.CASCADE, related_name="specs")
+    library = models.ForeignKey(
+        Library, null=True, blank=True, on_delete=models.CASCADE, related_name="specs"
+    )
+    project = models.ForeignKey(
+        Project, null=True, blank=True, on_delete=models.CASCADE, related_name="specs"
+    )
     section = models.CharField(max_length=200, db_collation="C")
     division = models.GeneratedField(
         expression=Left("section", 2), output_field=models.CharField(max_length=2), db_persist=True
@@ -23,6 +27,7 @@ class Spec(models.Model):
 
     class Meta:
         ordering = ["section", "id"]
+        permissions = [("import_specs", "Can import specs")]
         constraints = [
             models.CheckConstraint(
                 name="spec_has_one_owner", condition=Q(library__isnull=True) ^ Q(project__isnull=True)

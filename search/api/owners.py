@@ -1,0 +1,118 @@
+"""Listing libraries, projects and their sections."""
+
+from typing import Any
+
+from django.db.models import Count
+from rest_framework import serializers
+
+from search.access import OwnerType, visible_owners
+from search.links import spec_url
+from search.models import Library, Project
+from search.scope import ScopeInput, select_specs
+from specr.arguments import NoInput
+from specr.database import read_snapshot
+from specr.operations import Caller, Reply, Tool, operation
+
+MAX_SECTIONS_LISTED = 1000
+
+
+class CollectionSerializer(serializers.Serializer):
+    id = serializers.UUIDField()
+    name = serializers.CharField()
+    description = serializers.CharField()
+    sections = serializers.IntegerField(help_text="How many it holds.")
+
+
+class OwnerSerializer(serializers.Serializer):
+    type = serializers.ChoiceField(["library", "project"])
+    id = serializers.UUIDField()
+    name = serializers.CharField()
+
+
+class SectionsInput(ScopeInput):
+    limit = serializers.IntegerField(min_value=1, max_value=MAX_SECTIONS_LISTED, default=200)
+    offset = serializers.IntegerField(min_value=0, max_value=10_000_000, default=0)
+
+
+class ListedSectionSerializer(serializers.Serializer):
+    specId = serializers.UUIDField()
+    section = serializers.CharField()
+    title = serializers.CharField()
+    owner = OwnerSerializer()
+    importedAt = serializers.DateTimeField()
+    url = serializers.CharField()
+
+
+class SectionsMetaSerializer(serializers.Serializer):
+    total = serializers.IntegerField()
+    offset = serializers.IntegerField()
+    limit = serializers.IntegerField()
+    nextOffset = serializers.IntegerField(
+        allow_null=True, help_text="The offset of the rest, if there is more."
+    )
+
+
+def _collections(caller: Caller, model: type[OwnerType]) -> Reply:
+    owners = visible_owners(caller, model).annotate(sections=Count("specs")).order_by("name", "id")
+    return Reply(list(owners.values("id", "name", "description", "sections")))
+
+
+@operation(
+    path="libraries",
+    input=NoInput,
+    output=CollectionSerializer(many=True),
+    tool=Tool("list_libraries"),
+    public=True,
+)
+def list_libraries(*, caller: Caller) -> Reply:
+    """List the libraries of master specifications that you may read."""
+    return _collections(caller, Library)
+
+
+@operation(
+    path="projects",
+    input=NoInput,
+    output=CollectionSerializer(many=True),
+    tool=Tool("list_projects"),
+    public=True,
+)
+def list_projects(*, caller: Caller) -> Reply:
+    """List the projects whose specifications you may read."""
+    return _collections(caller, Project)
+
+
+@operation(
+    path="specs",
+    input=SectionsInput,
+    output=ListedSectionSerializer(many=True, max_length=MAX_SECTIONS_LISTED),
+    meta=SectionsMetaSerializer(),
+    tool=Tool("list_sections"),
+    public=True,
+)
+@read_snapshot()
+def list_sections(*, caller: Caller, limit: int, offset: int, **scope: Any) -> Reply:
+    """List sections with their numbers and titles, in order of number."""
+    specs = select_specs(caller, **scope)
+    rows = specs.values_list(
+        "uuid", "section", "title", "imported_at", "library", "library__name", "project", "project__name"
+    )
+    sections = [
+        {
+            "specId": uuid,
+            "section": section,
+            "title": title,
+            "owner": {
+                "type": "library" if library else "project",
+                "id": library or project,
+                "name": library_name if library else project_name,
+            },
+            "importedAt": imported_at,
+            "url": spec_url(uuid),
+        }
+        for uuid, section, title, imported_at, library, library_name, project, project_name in rows[
+            offset : offset + limit
+        ]
+    ]
+    total = specs.count()
+    following = offset + limit if offset + limit < total else None
+    return Reply(sections, {"total": total, "offset": offset, "limit": limit, "nextOffset": following})

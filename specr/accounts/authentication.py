@@ -1,0 +1,69 @@
+"""Who is calling."""
+
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.utils.module_loading import import_string
+from drf_spectacular.authentication import SessionScheme
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from rest_framework.authentication import BaseAuthentication, SessionAuthentication
+from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated
+from rest_framework.permissions import BasePermission
+from rest_framework.request import Request
+
+from specr.accounts.models import digest_of
+from specr.database import fetch_rows
+
+# In the model's order, as `from_db` takes them.
+_USER_FIELDS = ["id", "is_superuser", "username", "is_staff", "is_active"]
+_TOKEN_USER = f"""
+    SELECT {", ".join(f"u.{name}" for name in _USER_FIELDS)}
+    FROM accounts_token t JOIN auth_user u ON u.id = t.user_id
+    WHERE t.digest = %s AND u.is_active AND t.revoked_at IS NULL
+      AND (t.expires_at IS NULL OR t.expires_at > statement_timestamp())
+"""
+
+
+def user_for_token(secret: str) -> User:
+    rows = fetch_rows(_TOKEN_USER, [digest_of(secret)])
+    if not rows:
+        raise AuthenticationFailed("The token is unknown, expired or revoked.")
+    return User.from_db("default", _USER_FIELDS, rows[0])
+
+
+class BearerAuthentication(BaseAuthentication):
+    def authenticate(self, request: Request) -> tuple[User, None] | None:
+        scheme, _, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
+        return (user_for_token(secret.strip()), None) if scheme.lower() == "bearer" else None
+
+    def authenticate_header(self, request: Request) -> str:
+        return "Bearer"
+
+
+class StaffSessionAuthentication(SessionAuthentication):
+    def authenticate(self, request: Request) -> Any:
+        found = super().authenticate(request)
+        return found if found and found[0].is_staff else None
+
+
+class KnownCallerOrPublicData(BasePermission):
+    """With nothing public, a caller with no token is told so, rather than shown empty lists."""
+
+    def has_permission(self, request: Request, view: Any) -> bool:
+        if request.user.is_authenticated or import_string(settings.ANYTHING_IS_PUBLIC)():
+            return True
+        raise NotAuthenticated("Send a token as `Authorization: Bearer TOKEN`.")
+
+
+class BearerScheme(OpenApiAuthenticationExtension):
+    target_class = BearerAuthentication
+    name = "token"
+
+    def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
+        return {"type": "http", "scheme": "bearer"}
+
+
+class StaffSessionScheme(SessionScheme):
+    target_class = StaffSessionAuthentication  # type: ignore[assignment]
+    name = "staffSession"

@@ -1,0 +1,55 @@
+"""Validating an operation's arguments, the same way whichever door they came through."""
+
+from collections.abc import Mapping
+from difflib import get_close_matches
+from functools import cache
+from typing import Any
+
+from django.utils.datastructures import MultiValueDict
+from rest_framework import serializers
+from rest_framework.exceptions import ValidationError
+
+_LISTS = (serializers.ListField, serializers.MultipleChoiceField)
+
+
+class NoInput(serializers.Serializer):
+    pass
+
+
+@cache
+def prepared(serializer: type[serializers.Serializer]) -> serializers.Serializer:
+    """One instance for all calls: building the fields costs more than validating with them."""
+    return serializer()
+
+
+def validate(serializer: type[serializers.Serializer], arguments: Mapping[str, Any]) -> dict[str, Any]:
+    fields = prepared(serializer).fields
+    refuse_unknown(arguments, list(fields))
+    given, errors = {}, {}
+    for name, value in arguments.items():
+        field = fields[name]
+        if isinstance(arguments, MultiValueDict):
+            values = arguments.getlist(name)
+            if isinstance(field, _LISTS):
+                value = [item for item in values if item != ""] or None
+            elif len(values) > 1:
+                errors[name] = ["Give this only once."]
+        if isinstance(value, str) and not value.isascii() and any("\ud800" <= c <= "\udfff" for c in value):
+            errors[name] = ["This is not valid Unicode."]
+        # Forms and agents send blanks for what they leave out.
+        if field.required or value not in (None, ""):
+            given[name] = value
+    if errors:
+        raise ValidationError(errors)
+    return dict(prepared(serializer).run_validation(given))
+
+
+def refuse_unknown(arguments: Mapping[str, Any], known: list[str]) -> None:
+    """A misspelt filter that is ignored gives a wrong answer that looks right."""
+    errors = {}
+    for name in [name[:80] for name in arguments if name not in known][:10]:
+        close = get_close_matches(name, known, 1)
+        hint = f"Did you mean {close[0]}?" if close else f"The parameters are: {', '.join(known) or 'none'}."
+        errors[name] = [f"Unknown parameter. {hint}"]
+    if errors:
+        raise ValidationError(errors)

@@ -1,0 +1,39 @@
+"""The `specr` program, which `manage.py` is too."""
+
+import os
+import signal
+import sys
+from contextlib import AbstractContextManager, nullcontext
+from importlib import import_module
+
+from django.core.management import execute_from_command_line
+from django.db import OperationalError
+
+from specr.config import SetupError
+
+_WITHOUT_DATABASE = {"help", "--help", "-h", "version", "--version", "check", "spectacular"}
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "specr.settings"
+    # Unwind on SIGTERM as on Ctrl-C, so that the last command out still stops the private database.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    try:
+        import_module("specr.settings")
+        with _database(sys.argv[1:]):
+            execute_from_command_line(sys.argv)
+    except SetupError as error:
+        sys.exit(f"specr: {error}")
+    except OperationalError as error:
+        sys.exit(f"specr: The database is not available: {error}")
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+
+
+def _database(arguments: list[str]) -> AbstractContextManager[object]:
+    from specr.postgres.cluster import private_cluster
+
+    cluster = private_cluster()
+    if not cluster or not arguments or arguments[0] in _WITHOUT_DATABASE or {"--help", "-h"} & set(arguments):
+        return nullcontext()
+    return cluster.in_use()

@@ -1,0 +1,61 @@
+"""Transactions and statements that the ORM has no words for."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import psycopg
+from django.db import connection, transaction
+
+from specr.limits import LONG_STATEMENT_SECONDS
+
+
+def _driver() -> psycopg.Connection[Any]:
+    connection.close_if_health_check_failed()
+    connection.ensure_connection()
+    return connection.connection
+
+
+@contextmanager
+def read_snapshot() -> Iterator[None]:
+    """Read one state of the database, whatever is imported meanwhile. An open transaction serves."""
+    if connection.in_atomic_block:
+        yield
+        return
+    driver = _driver()
+    # Set on the driver, these travel with BEGIN and cost no round trip of their own.
+    driver.isolation_level, driver.read_only = psycopg.IsolationLevel.REPEATABLE_READ, True
+    try:
+        with transaction.atomic():
+            yield
+    finally:
+        if not driver.closed:
+            driver.isolation_level = driver.read_only = None
+
+
+@contextmanager
+def long_statements() -> Iterator[None]:
+    """Raise the statement time-out for bulk work."""
+    driver = _driver()
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT current_setting('statement_timeout'), set_config('statement_timeout', %s, false)",
+            [f"{LONG_STATEMENT_SECONDS}s"],
+        )
+        before = cursor.fetchone()[0]
+    try:
+        yield
+    finally:
+        # A failed transaction takes the setting back by itself.
+        if not driver.closed and driver.info.transaction_status != psycopg.pq.TransactionStatus.INERROR:
+            driver.execute("SELECT set_config('statement_timeout', %s, false)", [before])
+
+
+def fetch_rows(sql: str, parameters: Sequence[Any] | Mapping[str, Any] = ()) -> list[tuple[Any, ...]]:
+    """Run a statement that every request needs: prepared once for each connection, with binary results."""
+    cursor = psycopg.Cursor(_driver())
+    cursor.format = psycopg.pq.Format.BINARY
+    wrap = connection.make_debug_cursor if connection.queries_logged else connection.make_cursor
+    with wrap(cursor) as wrapped:  # type: ignore[arg-type]
+        wrapped.execute(sql, parameters)
+        return wrapped.fetchall()

@@ -1,0 +1,46 @@
+import socket
+from argparse import ArgumentParser
+from functools import partial
+from typing import Any
+
+from django.conf import settings
+from django.core.management import CommandError, call_command
+
+from specr.accounts.first_user import ADMIN, first_password
+from specr.commands import DatabaseCommand
+from specr.serving import serve_web, supervise
+
+
+class Command(DatabaseCommand):
+    help = "Serve admin, REST and MCP, and run import jobs."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1")
+        parser.add_argument("--port", type=int, default=8000, help="0 takes any free port")
+        parser.add_argument("--samples", action="store_true", help="load the sample sections first")
+        parser.add_argument("--no-worker", action="store_true", help="leave import jobs to `specr worker`")
+
+    def handle(
+        self, *args: Any, host: str, port: int, samples: bool, no_worker: bool, **options: Any
+    ) -> None:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        try:
+            listener = socket.create_server((host, port), family=family, backlog=2048)
+        except (OSError, OverflowError) as error:
+            raise CommandError(
+                f"Cannot listen on {host} port {port}: {error}. Choose another --port."
+            ) from None
+        name = f"[{host}]" if ":" in host else host
+        settings.ALLOWED_HOSTS.append(name)
+        if samples:
+            call_command("samples")
+        address = settings.PUBLIC_URL or f"http://{name}:{listener.getsockname()[1]}"
+        password = first_password()
+        self.stdout.write(f"SpecR is at {address}/admin/ (API: {address}/docs, MCP: {address}/mcp)")
+        if password:
+            self.stdout.write(f"Log in as {ADMIN} with the password {password} (shown only this once)")
+        else:
+            self.stdout.write("Lost a password? Run: specr changepassword USERNAME")
+        self.stdout.flush()
+        services = {"web server": partial(serve_web, listener)}
+        supervise(services if no_worker else services | {"worker": partial(call_command, "worker")})

@@ -1,0 +1,22 @@
+from typing import Any
+
+from django.core.management import CommandError
+from django.db import connection
+
+from specr.accounts.authentication import user_for_token
+from specr.commands import DatabaseCommand
+from specr.config import setting
+from specr.mcp.server import StdioServer
+
+TOKEN = setting("SPECR_TOKEN", "", "The token as which `specr stdio_server` acts.")
+
+
+class Command(DatabaseCommand):
+    help = "Serve MCP on standard input and output, as the user whose token is in SPECR_TOKEN."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if not TOKEN:
+            raise CommandError("Set SPECR_TOKEN to a token; `specr token USERNAME` prints one.")
+        user_for_token(TOKEN)
+        connection.close()
+        StdioServer(TOKEN).run(transport="stdio")

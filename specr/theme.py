@@ -1,0 +1,3 @@
+"""The look and navigation of admin (django-unfold)."""
+
+UNFOLD = {"SITE_TITLE": "SpecR", "SITE_HEADER": "SpecR", "SITE_URL": None}

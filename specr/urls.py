@@ -1,0 +1,22 @@
+from django.contrib import admin
+from django.urls import path
+from django.views.generic import RedirectView
+from drf_spectacular.views import SpectacularSwaggerView, SpectacularYAMLAPIView
+
+from specr import views
+from specr.mcp.view import McpView
+from specr.rest.viewsets import operation_urls
+
+urlpatterns = [
+    path("mcp", McpView.as_view(), name="mcp"),
+    *operation_urls(),
+    path("health", views.health),
+    path("openapi.yaml", SpectacularYAMLAPIView.as_view(throttle_classes=[]), name="schema"),
+    path("docs", SpectacularSwaggerView.as_view(throttle_classes=[])),
+    path("admin/", admin.site.urls),
+    path("", RedirectView.as_view(pattern_name="admin:index")),
+]
+
+handler400 = views.bad_request
+handler404 = views.not_found
+handler500 = views.server_error

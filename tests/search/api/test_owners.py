@@ -1,0 +1,71 @@
+import pytest
+
+from search.models import Library, Project, Spec
+
+
+@pytest.fixture
+def masters(db):
+    library = Library.objects.create(name="Masters")
+    for section, title in [
+        ("09 29 00", "GYPSUM BOARD"),
+        ("07 92 00", "SEALANTS"),
+        ("07 92 00.10", "GASKETS"),
+    ]:
+        Spec.objects.create(library=library, section=section, title=title)
+    Spec.objects.create(project=Project.objects.create(name="Clinic"), section="07 92 00", title="JOINTS")
+    return library
+
+
+def titles(answer):
+    return [section["title"] for section in answer.data]
+
+
+def test_libraries_and_projects_count_their_sections(door, masters):
+    assert door.call("list_libraries").data == [
+        {"id": str(masters.id), "name": "Masters", "description": "", "sections": 3}
+    ]
+    assert [(found["name"], found["sections"]) for found in door.call("list_projects").data] == [
+        ("Clinic", 1)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        ({}, ["SEALANTS", "JOINTS", "GASKETS", "GYPSUM BOARD"]),
+        ({"libraryId": "masters"}, ["SEALANTS", "GASKETS", "GYPSUM BOARD"]),
+        ({"projectId": "Clinic"}, ["JOINTS"]),
+        ({"division": 9}, ["GYPSUM BOARD"]),
+        ({"section": "079200"}, ["SEALANTS", "JOINTS"]),
+        ({"section": "07_92_00.10"}, ["GASKETS"]),
+        ({"libraryId": "00000000-0000-0000-0000-000000000000"}, []),
+        ({"division": ""}, ["SEALANTS", "JOINTS", "GASKETS", "GYPSUM BOARD"]),
+    ],
+)
+def test_filters(door, masters, arguments, expected):
+    assert titles(door.call("list_sections", **arguments)) == expected
+
+
+def test_a_cut_list_says_where_the_rest_starts(door, masters):
+    first = door.call("list_sections", libraryId=masters.id, limit=2)
+    assert first.meta == {"total": 3, "offset": 0, "limit": 2, "nextOffset": 2}
+    last = door.call("list_sections", libraryId=masters.id, limit=2, offset=2)
+    assert (titles(last), last.meta["nextOffset"]) == (["GYPSUM BOARD"], None)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("limit", 1001), ("offset", -1), ("division", "seven"), ("section", "7 9"), ("libraryID", "Masters")],
+)
+def test_a_bad_parameter_is_named(door, masters, name, value):
+    answer = door.call("list_sections", **{name: value})
+    assert (answer.status, list(answer.fields)) == (400, [name])
+    assert name in answer.error
+
+
+def test_an_unknown_or_ambiguous_name_lists_the_choices(door, masters):
+    assert f"Masters ({masters.id})" in door.call("list_sections", libraryId="Mast").error
+    twin = Library.objects.create(name="MASTERS")
+    assert len(door.call("list_sections", libraryId="Masters").data) == 3
+    error = door.call("list_sections", libraryId="masters").error
+    assert all(part in error for part in ("ambiguous", str(masters.id), str(twin.id)))
