@@ -1,0 +1,60 @@
+"""Bytes to a tree of plain dataclasses, by the reader that the file's extension names."""
+
+from collections.abc import Callable
+from pathlib import PurePosixPath
+from pkgutil import resolve_name
+
+from search.readers.limits import MAX_FILE_MB, MEGABYTE
+from search.readers.tree import Document, UnreadableFile
+
+# By name, so that a web process never loads the PDF and Word libraries.
+_READERS = {
+    ".sec": "search.readers.sec:read_sec",
+    ".docx": "search.readers.docx:read_docx",
+    ".pdf": "search.readers.pdf:read_pdf",
+    ".txt": "search.readers.text:read_text",
+    ".md": "search.readers.text:read_text",
+    ".markdown": "search.readers.text:read_text",
+}
+READABLE_SUFFIXES = tuple(_READERS)
+# Formats in which specifications do come, and which Word or LibreOffice can save as .docx.
+CONVERTIBLE_FORMATS = {
+    ".doc": "an old Word file",
+    ".docm": "a Word file with macros",
+    ".odt": "an OpenDocument file",
+    ".rtf": "a Rich Text file",
+    ".wpd": "a WordPerfect file",
+}
+
+
+def suffix_of(name: str) -> str:
+    return PurePosixPath(name).suffix.lower()
+
+
+def check_size(size: int) -> None:
+    if size > MAX_FILE_MB * MEGABYTE:
+        raise UnreadableFile(
+            f"The file is larger than {MAX_FILE_MB:,} MB. Split it, or raise SPECR_MAX_FILE_MB."
+        )
+
+
+def check_format(name: str) -> None:
+    suffix = suffix_of(name)
+    if suffix in CONVERTIBLE_FORMATS:
+        raise UnreadableFile(
+            f"This is {CONVERTIBLE_FORMATS[suffix]} ({suffix}). Save it as .docx in Word or LibreOffice,"
+            " and import that."
+        )
+    if suffix not in _READERS:
+        cause = f"SpecR does not read {suffix} files" if suffix else "The file's name has no extension"
+        raise UnreadableFile(f"{cause}. Import {', '.join(_READERS)} files, or a ZIP of them.")
+
+
+def read_document(name: str, content: bytes) -> Document:
+    """Read one file, or raise UnreadableFile with the cause and what to do."""
+    check_format(name)
+    check_size(len(content))
+    if not content or content.isspace():
+        raise UnreadableFile("The file is empty. Save or download it again.")
+    read: Callable[[str, bytes], Document] = resolve_name(_READERS[suffix_of(name)])
+    return read(PurePosixPath(name).name, content)

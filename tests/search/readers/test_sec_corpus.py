@@ -1,0 +1,59 @@
+import json
+import os
+import re
+from pathlib import Path
+
+import pytest
+from w3lib.html import replace_entities
+
+from search.readers import read_document
+
+pytestmark = pytest.mark.corpus
+
+
+@pytest.fixture(scope="module")
+def specs():
+    return Path(os.environ["SPECR_CORPUS"]) / "specs"
+
+
+@pytest.fixture(scope="module")
+def sections(specs):
+    return {path: read_document(path.name, path.read_bytes()).sections[0] for path in specs.glob("*-sec/*")}
+
+
+def letters(text):
+    return re.sub("[^A-Za-z0-9]", "", text.translate(str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")))
+
+
+def test_every_file_has_the_number_in_its_name(sections):
+    assert len(sections) == 222
+    assert [path.name for path, section in sections.items() if section.number != path.stem] == []
+
+
+def test_headings_have_the_labels_that_specsintact_prints(specs, sections):
+    found = {
+        (section.number, node.marker, "".join(node.text.split()))
+        for path, section in sections.items()
+        if path.parent.name == "jes-sec"
+        for node in section.walk()
+    }
+    printed = [
+        (line["section"], label, "".join(text.split()))
+        for line in map(json.loads, (specs / "jes-headings.jsonl").read_text().splitlines())
+        for label, text in line["headings"]
+    ]
+    missed = [heading for heading in printed if heading not in found]
+    print(f"{len(printed) - len(missed)} of {len(printed)} headings", missed)
+    assert len(missed) <= 0.005 * len(printed)
+
+
+def test_every_letter_and_digit_comes_out_in_order(sections):
+    """Held against the bytes with the tags cut out, so that a fault of the XML parser shows too."""
+    for path, section in sections.items():
+        markup = re.sub(r"(?s)<(DEL|SCN|STL)>.*?</\1>", "", path.read_bytes().decode("ascii", "ignore"))
+        markup = re.sub(r"<HL4>SECTION [\d .]+</HL4>", "", markup)
+        markup = re.sub(r"<TTL>\s*(PART \d|\d(\.\d+)+   )", "", markup)
+        expected = letters(replace_entities(re.sub("<[^<>]*>", "", markup)))
+        actual = letters("".join(("" if n.is_heading else n.marker) + n.text for n in section.walk()))
+        same = len(os.path.commonprefix([actual, expected]))
+        assert actual[same:][:60] == expected[same:][:60], path
