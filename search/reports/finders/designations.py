@@ -1,0 +1,207 @@
+"""Designations of standards in running text: every spelling of one gives the same key."""
+
+import re
+from collections.abc import Iterator, Set
+from dataclasses import dataclass, replace
+
+from search.reports.finders.issuers import APPROVERS, KNOWN_ISSUERS, NUMBER_THEIR_PARTS, SHARE_ANSI_NUMBERS
+
+
+@dataclass(frozen=True, slots=True)
+class Designation:
+    start: int
+    end: int
+    # What all spellings share: "ASTM C150", "ANSI A156.4".
+    key: str
+    # As shown: "ASTM C150", "ANSI/BHMA A156.4".
+    name: str
+    edition: str = ""
+
+
+# One character for another, so that spans stay true.
+_PLAIN = str.maketrans(
+    dict.fromkeys("\u2010\u2011\u2012\u2013\u2212", "-") | dict.fromkeys("\xa0\u202f\n\t", " ")
+)
+_ODD = re.compile("[\u2010-\u2013\u2212\xa0\u202f\n\t]")
+
+# The spelt-out beginnings of "C.F.R.", "U.L.", "Fed. Spec." and "Mil-" are looked at too.
+_CANDIDATE = re.compile(
+    r"[A-Z](?<![A-Za-z0-9].)(?:[A-Z&]{1,9}(?![a-z])|\.[A-Z]\.(?:[A-Z]\.){0,3}|ed(?=[.e])|il(?=-))"
+)
+_PARTNER = re.compile(r"( ?/ ?|[ -])([A-Z]{2,9})(?![A-Za-z])")
+_FILLER = r"(?:International|Standards?|Std\.?|Pub(?:lication|\.)|Spec(?:ification|\.)|No\.?|Designation:?|Test Method|#)"
+_SERIES = (
+    r"(?:(?!(?:AND|OR|OF|TO|FOR|PER|TYPE|CLASS|GRADE|LEVEL|PART|TABLE|RATED|LISTED)\b)"
+    r"(?:[A-Z]{1,6}|Bulletin|Chapter|Guideline|Method|Rule|Spec)[ .-]?){0,3}"
+)
+_DIGITS = r"\d{1,6}(?:[A-Z]{1,3}\d{0,3}|[a-z])?(?![A-Za-z\d])"
+_NUMBER = re.compile(
+    rf"\)?(?: ?- ?| )?(?:{_FILLER} ?){{0,3}}(?P<number>{_SERIES}{_DIGITS}(?:\.{_DIGITS}|-(?:[A-Z]{{1,2}}-?)?{_DIGITS}){{0,5}})"
+)
+# The same standard under a second number: C150/C150M, A17.1/CSA B44, 101/I.S.2/A440.
+_TWIN = re.compile(r" ?/ ?(?:[A-Z]{1,2} ?)?\d[\d.]{0,9} ?M(?![A-Za-z])")
+_JOINT = re.compile(
+    r"(?:/(?:(?:CSA|IAPMO|NACE) (?:No\. ?)?)?[A-Z.-]{0,4}\d{1,5}[A-Z]?(?:[.]\d{1,4}|-\d{3})?){1,3}"
+)
+_YEAR = r"(?:19|20)\d\d"
+_YEAR_SUFFIX = re.compile(rf"(?<=[\dA-Z])-({_YEAR}|\d\d)([a-zA-D]?)(?:-[A-Z]+)?$")
+_EDITION = re.compile(
+    rf"(?:-|: ?| - ?(?={_YEAR}))({_YEAR}|\d\d(?! ?[%\d]))([a-z]?)(?:e\d)?\b"
+    rf"| ?\(({_YEAR})([a-z]?)(?:[;, ][^()]{{0,80}})?\)|,? ({_YEAR})() [Ee]d(?:ition|\.)"
+)
+_REAPPROVAL = re.compile(r"(?:e\d)?(?: ?\((?:R|Reapproved|Reaffirmed)? ?\d{2,4}\)(?:e\d)?)?")
+_NEXT_IN_LIST = re.compile(
+    r"(?:,? (?:and/or|and|or|&) |, |/)(?=[A-Z] ?\d|\d{2,4}[A-Z]?(?:[,;)]|\.(?!\d)| and | or |$))"
+)
+
+_CFR_TITLE = re.compile(r"(?:Title )?(?<![\d.])(\d\d?),? ?$")
+_CFR_PART = re.compile(
+    r",? ?(?:Title (\d\d?),? )?(?:(?:Parts?|PART|Section|§) ?)?(\d{1,4}(?:\.\d{1,4})?)(?!\d)"
+    r"(?:(?:, |[ -]| - )(?i:subpart) ([A-Z]{1,4})\b)?"
+)
+_FEDERAL = re.compile(
+    r"(?:(?:FS|CID|Fed(?:eral|\.)? ?Spec(?:ification|\.)?s?\.?),? )?"
+    r"(?P<number>(?i:(?:MIL|FED|DOD)-(?:STD|HDBK|PRF|DTL|[A-Z]))[ -]?\d{1,6}|([A-Z])\2{0,2}-[A-Z]-\d{1,6})"
+    r"(?:/\d{1,3})?(?P<revision>[A-Za-z]\b)?"
+)
+_INTRODUCED = re.compile(
+    r"(?:accordance with|according to|compl(?:y|ies|ying) with|conform(?:s|ing)? to|\bper) $"
+)
+# Enclosure types, pressure classes, alloys, colours and electrodes, which look like designations.
+_NOT_STANDARDS = re.compile(
+    r"NEMA (?:L?\d\d?[A-Z]{0,2}(?:-\d\d[PR]?)?)$|ANSI (?:49|61|70|125|150|250|300)$|(?:AISI|SAE) \d+[A-Z]?$"
+    r"|AWS ER?\d{2,}|(?:AS|CAN|SAFE|DOC|HI|GA|GB|EP|ER|EM|EN|PS|FM|FS|CRI) [A-Z]{3,}|(?:AS|CAN|SAFE|GA|GB|HI|CRI) \d\d?$"
+    r"|(?:FAR|DFARS|VAAR|UFGS|SD|SECTION|DIVISION|PART|FORM|ENG|DD|SF|LEED|MERV|STC|NRC|RAL) "
+)
+
+
+def plain(text: str) -> str:
+    """Odd hyphens and spaces made ordinary, at the same length."""
+    return text.translate(_PLAIN) if _ODD.search(text) else text
+
+
+def find_designations(text: str, issuers: Set[str] = KNOWN_ISSUERS) -> Iterator[Designation]:
+    """Each designation in `plain` text. An unknown issuer counts after words such as "comply with"."""
+    position = 0
+    while candidate := _CANDIDATE.search(text, position):
+        position = candidate.end()
+        if found := _read(text, candidate, issuers):
+            for designation in _with_those_after(text, found):
+                position = designation.end
+                yield designation
+
+
+def read_number(issuer: str, text: str, start: int = 0) -> Designation | None:
+    """The designation whose number stands at `start`, its issuer being named elsewhere."""
+    if issuer in ("FS", "MIL") and (federal := _federal(text, start)):
+        return federal
+    if not (found := _NUMBER.match(text, start)):
+        return None
+    bodies = issuer.split("/")
+    body = next((name for name in bodies if name not in APPROVERS), bodies[-1])
+    number, end, edition = found["number"], found.end(), ""
+    if (year := _YEAR_SUFFIX.search(number)) and _is_year(body, number[: year.start()], year[1]):
+        number, edition = number[: year.start()], _edition(year[1], year[2])
+    shown = number
+    if twin := _TWIN.match(text, end):
+        end = twin.end()
+    elif body != "ASTM" and (joint := _JOINT.match(text, end)):
+        end, shown = joint.end(), number + joint[0]
+        number = shown if body in NUMBER_THEIR_PARTS else number
+    if not edition and (dated := _EDITION.match(text, end)):
+        end, edition = dated.end(), _edition(*(part for part in dated.groups() if part is not None))
+    if edition and (reapproval := _REAPPROVAL.match(text, end)):
+        end = reapproval.end()
+    key = _key(body, number)
+    name = key if body == "ASTM" else f"{issuer} {shown}"
+    return Designation(start, end, key, name, edition)
+
+
+def _read(text: str, candidate: re.Match[str], issuers: Set[str]) -> Designation | None:
+    start, end, word = candidate.start(), candidate.end(), candidate[0].replace(".", "")
+    if word == "CFR":
+        return _regulation(text, start, end)
+    if federal := _federal(text, start):
+        return federal
+    if word not in issuers and not (len(word) > 2 and _INTRODUCED.search(text, max(start - 20, 0), start)):
+        return None
+    bodies = [word]
+    while (partner := _PARTNER.match(text, end)) and (
+        "/" in partner[1] or (bodies[-1] in APPROVERS and partner[2] in issuers)
+    ):
+        if len(bodies) == 4:
+            return None
+        bodies.append(partner[2])
+        end = partner.end()
+    found = read_number("/".join(bodies), text, end)
+    if not found or _NOT_STANDARDS.match(found.key) or text.startswith((" CFR", "CFR"), found.end):
+        return None
+    return None if "CFR" in found.key[:-1].partition(" ")[2] else replace(found, start=start)
+
+
+def _with_those_after(text: str, first: Designation) -> Iterator[Designation]:
+    """In "ASTM C33, C94 and C150" the issuer is named once."""
+    found: Designation | None = first
+    issuer, _, number = first.name.partition(" ")
+    while found:
+        yield found
+        joiner = _NEXT_IN_LIST.match(text, found.end)
+        found = read_number(issuer, text, joiner.end()) if joiner else None
+        if found and not _same_series(issuer, number, found.name.partition(" ")[2]):
+            return
+
+
+def _same_series(issuer: str, first: str, second: str) -> bool:
+    if issuer in ("NFPA", "UL"):
+        return second[0].isdigit()
+    shapes = [
+        re.fullmatch(r"[A-Z] ?\d{2,}(\.)?[\d.]*M?|[A-Z]\d(\.)[\d.]+", number) for number in (first, second)
+    ]
+    return all(shapes) and ("." in first) == ("." in second)
+
+
+def _regulation(text: str, start: int, end: int) -> Designation | None:
+    before = _CFR_TITLE.search(text, max(start - 11, 0), start)
+    part = _CFR_PART.match(text, end)
+    if not part or not (title := part[1] or (before and before[1])):
+        return None
+    name = f"{title} CFR {part[2]}" + (f" Subpart {part[3]}" if part[3] else "")
+    return Designation(before.start() if before and not part[1] else start, part.end(), name.upper(), name)
+
+
+def _federal(text: str, start: int) -> Designation | None:
+    """Military and federal specifications, whose last letter is the revision: MIL-PRF-19565C, TT-P-645B."""
+    if not (found := _FEDERAL.match(text, start)):
+        return None
+    number = re.sub(r"(?<=[A-Z]) ?(?=\d)", "-", found["number"].upper())
+    name = f"{'CID' if number.startswith('A-A-') else 'FS'} {number}" if found[2] else number
+    revision = f"Rev {found['revision'].upper()}" if found["revision"] else ""
+    return Designation(start, found.end(), re.sub(r"-0+", "-", name), name, revision)
+
+
+def _is_year(body: str, number: str, suffix: str) -> bool:
+    if not re.search(r"\d", number):
+        return False
+    if len(suffix) == 4:
+        return not body.startswith("AF")
+    return (
+        body not in NUMBER_THEIR_PARTS
+        and not re.search(r"\d{4}-\d", number)
+        or (body in ("IEC", "ISO") and suffix.startswith("0"))
+    )
+
+
+def _edition(year: str, letter: str) -> str:
+    century = "" if len(year) == 4 else "20" if int(year) < 45 else "19"
+    return century + year + letter.lower()
+
+
+def _key(body: str, number: str) -> str:
+    number = re.sub(r"^(?:STD|SPEC|PUBL)\b|(?<=[A-Z])[ .-]+|[ -]+(?=[A-Z])", "", number.upper()).strip(" -")
+    if body == "OSHA" and number.startswith(("1910", "1926")):
+        return f"29 CFR {number}"
+    if body == "BHMA" and number.startswith("156."):
+        number = f"A{number}"
+    if body in SHARE_ANSI_NUMBERS and re.fullmatch(r"[A-Z]\d+\.[\d.]+M?", number):
+        body = "ANSI"
+    return f"{body} {number}"

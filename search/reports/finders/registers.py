@@ -1,0 +1,126 @@
+"""Entries of the registers: submittals, warranties, tests, mock-ups, spare materials and training."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from search.readers.tree import Node, NodeType, TagKind
+from search.reports.article_kinds import REGISTER_KINDS, ArticleKind, heading_of, kind_of_heading
+
+
+@dataclass(slots=True)
+class RegisterItem:
+    position: int
+    kind: str
+    item: str
+    # The whole requirement, a line for each paragraph.
+    text: str
+    group: str = ""
+    approval: str = ""
+
+
+_SD_GROUP = re.compile(r"[\[\s]{0,3}(SD ?-? ?\d\d\b[^.;:\[\]]{0,60})[\]\s:]{0,3}$")
+_APPROVAL = re.compile(r"[;,] ?\[?((?:G|S)(?:(?:, ?|/|; ?)[A-Z]{1,3})*)(?=$|[\[\],. ]+(?:$|[\[_]))")
+# Says how to submit, not what.
+_PROCEDURE = re.compile(
+    r"(?:General: )?(?:(?:Submit|Submittals?|Make|Provide|Furnish|Comply|Conform|See|Refer|In accordance|Under)\b"
+    r"(?: (?:the|all|following|items?|submittals?|shall|be|made|submitted|listed|below))*,? "
+    r"(?:in accordance|under|according|per|as specified|with|to|Section)\b.{0,80}?(?:Section|Division|\d\d ?\d\d)"
+    r"|Government approval is required)",
+    re.IGNORECASE,
+)
+_NOTHING = re.compile(r"\(?(?:not used|none|not applicable|n/a|none required)\b\W*$", re.IGNORECASE)
+
+
+def find_register_items(nodes: Sequence[Node], kinds: Sequence[str]) -> list[RegisterItem]:
+    classified = list(_classified_submittals(nodes, kinds))
+    places = {
+        id(node): (position, kind) for position, (node, kind) in enumerate(zip(nodes, kinds, strict=True), 1)
+    }
+    below_another = {id(child) for node in nodes for child in node.children}
+    items = [item for node in nodes if id(node) not in below_another for item in _items(node, places, "", "")]
+    if classified:
+        # The list is the whole of such a section's submittals; its other paragraphs describe them.
+        return classified + [item for item in items if item.kind != ArticleKind.SUBMITTALS]
+    # Some masters ask for spare materials only among the submittals.
+    return items + [
+        replace(item, kind=ArticleKind.SPARES)
+        for item in items
+        if item.kind == ArticleKind.SUBMITTALS
+        and ArticleKind.SPARES in (kind_of_heading(item.group), kind_of_heading(item.item[:80]))
+    ]
+
+
+def _classified_submittals(nodes: Sequence[Node], kinds: Sequence[str]) -> Iterator[RegisterItem]:
+    """Lists in the federal form: "SD-02 Shop Drawings", and under it "Doors; G"."""
+    group, last = "", None
+    for position, (node, kind) in enumerate(zip(nodes, kinds, strict=True), 1):
+        if node.hidden or not (group or "SD" in node.text[:6]):
+            continue
+        tagged = any(tag.kind is TagKind.SUBMITTAL for tag in node.tags)
+        if (found := _SD_GROUP.match(node.text)) and (tagged or kind == ArticleKind.SUBMITTALS):
+            group, last = found[1].strip(), None
+        elif node.is_heading and node.marker:
+            group = ""
+        elif group:
+            approval = _APPROVAL.search(node.text)
+            if tagged or approval or not node.text.rstrip("] ").endswith((".", ":")) or not last:
+                name = node.text[: approval.start() if approval else None].strip("[]; ")
+                last = RegisterItem(
+                    position, ArticleKind.SUBMITTALS, name, node.text, group, approval[1] if approval else ""
+                )
+                yield last
+            else:
+                last.text += f"\n{node.text}"
+
+
+def _items(
+    node: Node, places: dict[int, tuple[int, str]], group: str, covered: str
+) -> Iterator[RegisterItem]:
+    """`group` is the heading above; `covered`, the register in which a paragraph above already holds this."""
+    if node.hidden or node.type is NodeType.NOTE:
+        return
+    position, kind = places[id(node)]
+    if kind in REGISTER_KINDS and kind != covered:
+        heading = heading_of(node)
+        if _only_introduces(node, heading, kind):
+            group = heading or group
+        elif not (_NOTHING.match(node.text) or (kind == ArticleKind.SUBMITTALS and _is_procedure(node.text))):
+            covered = kind
+            name = heading or (_first_sentence(node.text) if kind == ArticleKind.SUBMITTALS else group)
+            yield RegisterItem(position, kind, name, _whole_text(node), group)
+    elif node.is_heading:
+        group = node.text
+    for child in node.children:
+        yield from _items(child, places, group, covered)
+
+
+def _only_introduces(node: Node, heading: str, kind: str) -> bool:
+    if not node.children:
+        return node.is_heading and node.type is NodeType.ARTICLE
+    if node.is_heading or (heading and len(node.text) <= len(heading) + 2):
+        return True
+    is_lead_in = node.text.endswith(":") and heading.lower() in ("", "general")
+    return kind == ArticleKind.SUBMITTALS and (is_lead_in or bool(_PROCEDURE.match(node.text)))
+
+
+def _is_procedure(text: str) -> bool:
+    return (
+        bool(_PROCEDURE.match(text))
+        and len(re.findall(r"[a-z]{2}\. [A-Z]|: \w", text.removeprefix("General: "))) == 0
+        or text.startswith("Government approval")
+    )
+
+
+def _first_sentence(text: str) -> str:
+    return re.split(r"(?<=[a-z)]{2})\.(?: |$)", text[:200], maxsplit=1)[0]
+
+
+def _whole_text(node: Node) -> str:
+    below = (
+        f"{other.marker} {other.text}".strip()
+        for child in node.children
+        for other in child.walk()
+        if not other.hidden
+    )
+    return "\n".join((node.text, *below))
