@@ -20,14 +20,14 @@ class DatabaseCommand(BaseCommand):
     caller = User(username="command line", is_superuser=True, is_staff=True)
 
     def execute(self, *args: Any, **options: Any) -> str | None:
-        _migrate_if_needed()
+        migrate_if_needed()
         try:
             return super().execute(*args, **options)
         except APIException as error:
             raise CommandError(describe(error).error) from None
 
 
-def _migrate_if_needed() -> None:
+def migrate_if_needed() -> None:
     executor = MigrationExecutor(connection)
     loader = executor.loader
     unknown = loader.applied_migrations.keys() - loader.disk_migrations.keys()

@@ -28,11 +28,11 @@ class Token(models.Model):
         return f"{self.name} ({self.prefix}…)"
 
     def issue(self) -> str:
-        """Save this token with a new secret and return the secret, which is stored nowhere."""
-        secret = f"specr_{secrets.token_urlsafe(32)}"
-        self.digest, self.prefix = digest_of(secret), secret[:10]
+        """Save this token with a new secret, which only this instance knows."""
+        self.secret = f"specr_{secrets.token_urlsafe(32)}"
+        self.digest, self.prefix = digest_of(self.secret), self.secret[:10]
         self.save()
-        return secret
+        return self.secret
 
     @property
     def status(self) -> str:

@@ -23,8 +23,9 @@ _USUAL_FOLDERS = (
 def _folders_with(program: str) -> Iterator[Path]:
     for pattern in _USUAL_FOLDERS:
         yield from (path.parent for path in Path("/").glob(f"{pattern}/{program}"))
-    if on_path := shutil.which(program):
-        yield Path(on_path).resolve().parent
+    # Debian's links lead to a wrapper of another name.
+    if (on_path := shutil.which(program)) and (real := Path(on_path).resolve()).name == program:
+        yield real.parent
 
 
 @cache

@@ -1,0 +1,44 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
+
+.PHONY: run test lint bench setup postgres requirements
+
+run: setup
+	@exec $(BIN)/specr serve --samples $(ARGS)
+
+test: setup
+	$(BIN)/pytest $(ARGS)
+
+lint: $(VENV)/ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: setup
+	$(BIN)/python -m benchmarks.search $(ARGS)
+
+setup: $(VENV)/ready postgres
+
+$(VENV)/ready: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "SpecR needs Python 3.11 or later: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || { $(SUDO) apt-get update && $(SUDO) apt-get install -y python3-venv; }
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --disable-pip-version-check --requirement requirements.txt --editable .
+	@touch $@
+
+postgres: $(VENV)/ready
+	@[ -n "$$DATABASE_URL" ] || $(BIN)/python -m specr.postgres.programs || \
+	if command -v apt-get >/dev/null; then \
+		$(SUDO) apt-get update && $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y postgresql; \
+	elif command -v brew >/dev/null; then \
+		brew install postgresql@17; \
+	else \
+		echo "Install PostgreSQL 15 or later, or set DATABASE_URL to a server." >&2; exit 1; \
+	fi
+
+requirements: $(VENV)/ready
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-annotate \
+		--custom-compile-command "make requirements" pyproject.toml --output-file requirements.txt
