@@ -1,7 +1,10 @@
 from search.models.findings import CrossReference, RegisterEntry, StandardCitation, UneditedParagraph
+from search.models.glossary import GlossaryEntry
+from search.models.index import Postings, SpecIndex, Stamp
 from search.models.owners import Library, Owner, Project
 from search.models.paragraph import Paragraph
 from search.models.spec import Spec
 
 __all__ = ["Library", "Owner", "Paragraph", "Project", "Spec"]
 __all__ += ["CrossReference", "RegisterEntry", "StandardCitation", "UneditedParagraph"]
+__all__ += ["GlossaryEntry", "Postings", "SpecIndex", "Stamp"]

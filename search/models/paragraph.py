@@ -1,10 +1,31 @@
 import uuid
 
 from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
+from django.contrib.postgres.search import SearchVector, SearchVectorField
 from django.db import models
+from django.db.models import F, Func
 
 from search.models.spec import Spec
 from search.readers.tree import NodeType
+
+# Both are defined in search/migrations/sql/tokens.sql.
+SEARCH_CONFIG = "public.specr"
+
+
+def split(text: F | Func) -> Func:
+    """The text with the trade's notation made plain to PostgreSQL's parser."""
+    return Func(text, function="public.specr_split", output_field=models.TextField())
+
+
+def _vector(text: F | Func, weight: str) -> SearchVector:
+    return SearchVector(split(text), config=SEARCH_CONFIG, weight=weight)
+
+
+class ParagraphManager(models.Manager["Paragraph"]):
+    def get_queryset(self) -> models.QuerySet["Paragraph"]:
+        # The vector is larger than the text, and only the database reads it.
+        return super().get_queryset().defer("search_vector")
 
 
 class Paragraph(models.Model):
@@ -32,7 +53,19 @@ class Paragraph(models.Model):
     section_title = models.TextField(blank=True)
     article_kind = models.CharField(max_length=20, blank=True)
 
+    search_vector = models.GeneratedField(
+        expression=_vector(F("text"), "A")
+        + _vector(Func("path", template="%(expressions)s[cardinality(%(expressions)s)]"), "B")
+        + _vector(Func("path", function="public.specr_upper_headings"), "C")
+        + _vector(F("section_title"), "D"),
+        output_field=SearchVectorField(),
+        db_persist=True,
+    )
+
+    objects = ParagraphManager()
+
     class Meta:
+        indexes = [GinIndex(name="paragraph_search_vector", fields=["search_vector"])]
         constraints = [models.UniqueConstraint(name="paragraph_position", fields=["spec", "position"])]
 
     def __str__(self) -> str:

@@ -1,0 +1,43 @@
+from django.core.exceptions import ValidationError
+from django.db import models
+
+
+class GlossaryEntry(models.Model):
+    """Trade words, applied to queries. The index holds none of this, so an edit needs no rebuild."""
+
+    terms = models.CharField(
+        max_length=500,
+        help_text="What people type, with commas between: drywall, sheetrock. "
+        "With nothing below, each of these finds the others.",
+    )
+    also_finds = models.CharField(
+        max_length=500,
+        blank=True,
+        help_text="What specifications say instead, with commas between: gypsum board. "
+        "The terms above find these, but not the reverse.",
+    )
+
+    class Meta:
+        ordering = ["terms", "id"]
+        verbose_name_plural = "glossary"
+
+    def __str__(self) -> str:
+        return f"{self.terms} → {self.also_finds}" if self.also_finds else self.terms
+
+    def clean(self) -> None:
+        for field in ("terms", "also_finds"):
+            for term in _listed(getattr(self, field)):
+                if not any(map(str.isalnum, term)):
+                    raise ValidationError({field: f"{term!r} has no letter or digit to search for."})
+        if self.terms and not self.pairs():
+            raise ValidationError({"terms": "Give two or more terms here, or say below what this one finds."})
+
+    def pairs(self) -> list[tuple[str, str]]:
+        """Each term with each other term that it finds."""
+        terms = _listed(self.terms)
+        found = _listed(self.also_finds) or terms
+        return [(term, other) for term in terms for other in found if other != term]
+
+
+def _listed(text: str) -> list[str]:
+    return [term.strip() for term in text.split(",") if term.strip()]

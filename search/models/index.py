@@ -1,0 +1,47 @@
+"""What ranking reads in place of the paragraphs. Triggers write these tables, and nothing else does."""
+
+from django.db import models
+
+from search.models.spec import Spec
+
+
+class Postings(models.Model):
+    """Every place where one lexeme stands in one spec's vectors.
+
+    An occurrence is six bytes, big-endian: the paragraph's ordinal in the spec, then a signed 16-bit
+    `(field - 2) * 16384 + word position`, where the fields A to D count from 0. A paragraph's node type and
+    article kind stand here too, as the lexemes `type X` and `kind X`, which no word can be.
+    """
+
+    pk = models.CompositePrimaryKey("lexeme", "spec_id", "start")
+    lexeme = models.TextField(db_collation="C")
+    spec = models.ForeignKey(Spec, on_delete=models.DO_NOTHING, db_constraint=False, related_name="+")
+    start = models.IntegerField(help_text="A long list takes several rows; this is the row's first byte.")
+    occurrences = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"{self.lexeme} in spec {self.spec_id}"
+
+
+class SpecIndex(models.Model):
+    """A spec's paragraphs in reading order, packed as `search.engine.corpus.RECORD`, and its vocabulary."""
+
+    spec = models.OneToOneField(
+        Spec, primary_key=True, on_delete=models.DO_NOTHING, db_constraint=False, related_name="index"
+    )
+    version = models.UUIDField(help_text="New whenever any of its paragraphs is written.")
+    paragraphs = models.BinaryField()
+    words = models.TextField(null=True, help_text="Its distinct words as written.")  # noqa: DJ001
+
+    def __str__(self) -> str:
+        return f"Index of spec {self.spec_id}"
+
+
+class Stamp(models.Model):
+    """Every write adds a row, so two snapshots that see the same rows of a topic see the same data."""
+
+    id = models.UUIDField(primary_key=True)
+    topic = models.TextField()
+
+    def __str__(self) -> str:
+        return f"{self.topic} {self.id}"
