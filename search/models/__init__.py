@@ -1,10 +1,13 @@
 from search.models.findings import CrossReference, RegisterEntry, StandardCitation, UneditedParagraph
 from search.models.glossary import GlossaryEntry
 from search.models.index import Postings, SpecIndex, Stamp
+from search.models.imports import Change, ImportedFile, ImportJob, Revision, Upload
 from search.models.owners import Library, Owner, Project
 from search.models.paragraph import Paragraph
+from search.models.sources import Origin, SourceChunk, SourceFile
 from search.models.spec import Spec
 
 __all__ = ["Library", "Owner", "Paragraph", "Project", "Spec"]
 __all__ += ["CrossReference", "RegisterEntry", "StandardCitation", "UneditedParagraph"]
 __all__ += ["GlossaryEntry", "Postings", "SpecIndex", "Stamp"]
+__all__ += ["Change", "ImportJob", "ImportedFile", "Origin", "Revision", "SourceChunk", "SourceFile", "Upload"]

@@ -88,6 +88,8 @@ class Walk:
         if name == "RID" and self._block == "REF":
             self._end_paragraph()
             self._is_reference = True
+        if self._pieces[-1:] == [CLOSE] and self._last(len(self._pieces)).isalnum():
+            self._pieces.append(" ")
         self._pieces.append(OPEN[_TAG_KINDS[name]])
         self._content(element, name)
         self._pieces.append(CLOSE)
@@ -111,7 +113,8 @@ class Walk:
             pieces[start:] = [f" ({wording.strip()})", " " * wording[-1].isspace()]
             self._just_ended = name
             return
-        if (name != "TAI" or follows == "TAI") and wording[0].isalnum() and self._last(start).isalnum():
+        touches = wording.lstrip(MARKS)[:1].isalnum() and self._last(start).isalnum()
+        if touches and (name != "TAI" or follows == "TAI" or wording[0] in MARKS):
             pieces.insert(start, " ")
         self._just_ended = name
 

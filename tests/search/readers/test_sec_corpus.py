@@ -1,7 +1,6 @@
 import json
-import os
 import re
-from pathlib import Path
+from itertools import zip_longest
 
 import pytest
 from w3lib.html import replace_entities
@@ -12,8 +11,8 @@ pytestmark = pytest.mark.corpus
 
 
 @pytest.fixture(scope="module")
-def specs():
-    return Path(os.environ["SPECR_CORPUS"]) / "specs"
+def specs(corpus):
+    return corpus / "specs"
 
 
 @pytest.fixture(scope="module")
@@ -55,5 +54,6 @@ def test_every_letter_and_digit_comes_out_in_order(sections):
         markup = re.sub(r"<TTL>\s*(PART \d|\d(\.\d+)+   )", "", markup)
         expected = letters(replace_entities(re.sub("<[^<>]*>", "", markup)))
         actual = letters("".join(("" if n.is_heading else n.marker) + n.text for n in section.walk()))
-        same = len(os.path.commonprefix([actual, expected]))
+        pairs = enumerate(zip_longest(actual, expected))
+        same = next((index for index, (got, wanted) in pairs if got != wanted), 0)
         assert actual[same:][:60] == expected[same:][:60], path

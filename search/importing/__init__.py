@@ -1,0 +1,1 @@
+"""Files to rows. Nothing else writes paragraphs."""

@@ -1,0 +1,105 @@
+"""Writes one section: one transaction, and a fixed number of statements."""
+
+from collections import Counter
+from uuid import UUID, uuid4
+
+from django.db import connection, transaction
+
+from search.importing.bulk import copy_into
+from search.importing.changes import Issue, list_changes
+from search.importing.limits import MAX_PARAGRAPHS
+from search.importing.matching import match_rows
+from search.importing.rows import Row, section_rows
+from search.importing.sources import Source
+from search.importing.tidying import tidy
+from search.models import Change, ImportedFile, Origin, Owner, Paragraph, Revision, Spec
+from search.readers.tree import Section, UnreadableFile
+from search.reports.article_kinds import article_kinds
+from search.reports.storing import replace_findings
+from specr.database import fetch_rows
+
+_COLUMNS = ", ".join(Row._fields)
+
+
+def import_section(
+    owner: Owner, section: Section, source: Source | None = None, file: ImportedFile | None = None
+) -> Revision:
+    """Add the section to its owner, or replace it there. What changed is recorded under `file`, if given."""
+    tidy(section)
+    kinds = article_kinds(section)
+    if len(kinds) > MAX_PARAGRAPHS:
+        raise UnreadableFile(
+            f"Section {section.number} has more than {MAX_PARAGRAPHS:,} paragraphs. Split it, or raise"
+            " SPECR_MAX_PARAGRAPHS."
+        )
+    rows = section_rows(section, kinds)
+    with transaction.atomic():
+        spec, is_new = _lock_spec(owner, section)
+        if source:
+            origin = Origin(spec=spec, file_id=source.keep(), name=source.name)
+            Origin.objects.bulk_create(
+                [origin], update_conflicts=True, unique_fields=["spec"], update_fields=["file", "name"]
+            )
+        old = {} if is_new else _stored_issue(spec)
+        old_rows = [row for row, _ in old.values()]
+        revision = Revision(spec=spec, outcome=Revision.Outcome.UNCHANGED, paragraphs=len(rows) - 1)
+        changes: list[Change] = []
+        if is_new:
+            revision.outcome, revision.added = Revision.Outcome.NEW, revision.paragraphs
+            _copy_rows(spec, {row.position: (row, uuid4()) for row in rows})
+        elif rows != old_rows:
+            matches = match_rows(old_rows, rows)
+            kept: dict[int, UUID] = {new: old[before][1] for new, before in matches.kept.items()}
+            new = {row.position: (row, kept.get(row.position) or uuid4()) for row in rows}
+            changes = list_changes(old, new, matches)
+            counts = Counter(change.kind for change in changes)
+            revision.outcome = Revision.Outcome.UPDATED
+            revision.added, revision.changed, revision.removed = (counts[kind] for kind in Change.Kind)
+            _replace_rows(spec, new)
+        if revision.outcome != Revision.Outcome.UNCHANGED:
+            replace_findings(spec, section, kinds)
+        if file:
+            _record(revision, file, changes)
+    return revision
+
+
+def _lock_spec(owner: Owner, section: Section) -> tuple[Spec, bool]:
+    """Make or find the spec, and hold its row, so that imports of one section take turns."""
+    fields = {owner.kind: owner, "section": section.number}
+    proposed = Spec(title=section.title, **fields)
+    # Setting the title to itself locks a row that is there, and changes nothing.
+    [(key, uuid)] = fetch_rows(
+        f"INSERT INTO search_spec AS spec (uuid, {owner.kind}_id, section, title, imported_at)"
+        f" VALUES (%s, %s, %s, %s, now()) ON CONFLICT ({owner.kind}_id, section)"
+        " DO UPDATE SET title = spec.title RETURNING id, uuid",
+        [proposed.uuid, owner.pk, section.number, section.title],
+    )
+    return Spec(pk=key, uuid=uuid, title=section.title, **fields), uuid == proposed.uuid
+
+
+def _stored_issue(spec: Spec) -> Issue:
+    stored = fetch_rows(
+        f"SELECT uuid, {_COLUMNS} FROM search_paragraph WHERE spec_id = %s ORDER BY position", [spec.pk]
+    )
+    return {values[1]: (Row._make(values[1:]), values[0]) for values in stored}
+
+
+def _replace_rows(spec: Spec, issue: Issue) -> None:
+    spec.save(update_fields=["title", "imported_at"])
+    with connection.cursor() as cursor:
+        cursor.execute("DELETE FROM search_paragraph WHERE spec_id = %s", [spec.pk])
+    _copy_rows(spec, issue)
+
+
+def _copy_rows(spec: Spec, issue: Issue) -> None:
+    rows = ((spec.pk, uuid, *row) for row, uuid in issue.values())
+    copy_into(Paragraph, ["spec", "uuid", *Row._fields], rows)
+
+
+def _record(revision: Revision, file: ImportedFile, changes: list[Change]) -> None:
+    revision.job_id, revision.file = file.job_id, file
+    revision.save()
+    if changes:
+        names = ["kind", "uuid", "label", "text", "old_uuid", "old_label", "old_text"]
+        rows = ((revision.pk, *(getattr(change, name) for name in names)) for change in changes)
+        copy_into(Change, ["revision", *names], rows)

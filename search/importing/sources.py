@@ -1,0 +1,114 @@
+"""Source files: kept once each, in pieces, for as long as a spec or an upload uses them."""
+
+import hashlib
+import io
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import IO, Any
+
+from django.db import connection, transaction
+
+from search.importing.bulk import copy_into
+from search.models import SourceChunk, SourceFile
+from specr.database import fetch_rows
+
+# Pieces let a large file stream both ways, and keep each row within what pg_dump can write.
+CHUNK_BYTES = 1 << 20
+
+
+@dataclass
+class Source:
+    """A file that may have to be kept."""
+
+    name: str
+    stream: IO[bytes]
+
+    @cached_property
+    def sha256(self) -> str:
+        digest = hashlib.sha256()
+        for chunk in self._chunks():
+            digest.update(chunk)
+        return digest.hexdigest()
+
+    def keep(self) -> int:
+        """Store it unless it is there, and return its key. It is safe from removal until the commit."""
+        with connection.cursor() as cursor:
+            # The update never happens; it locks the row that is there.
+            cursor.execute(
+                "INSERT INTO search_sourcefile (sha256, size) VALUES (%s, %s)"
+                " ON CONFLICT (sha256) DO UPDATE SET size = 0 WHERE false RETURNING id",
+                [self.sha256, self.stream.seek(0, io.SEEK_END)],
+            )
+            created = cursor.fetchone()
+        if not created:
+            return SourceFile.objects.values_list("pk", flat=True).get(sha256=self.sha256)
+        chunks = ((created[0], number, chunk) for number, chunk in enumerate(self._chunks()))
+        copy_into(SourceChunk, ["file", "number", "content"], chunks)
+        return created[0]
+
+    def _chunks(self) -> Iterator[bytes]:
+        self.stream.seek(0)
+        while chunk := self.stream.read(CHUNK_BYTES):
+            yield chunk
+
+
+def stored_chunks(file: SourceFile) -> Iterator[bytes]:
+    for number in range(-(-file.size // CHUNK_BYTES)):
+        yield _chunk(file, number)
+
+
+def opener(file: SourceFile) -> Callable[[], IO[bytes]]:
+    return lambda: io.BufferedReader(_StoredFile(file), CHUNK_BYTES)
+
+
+def remove_unused(key: int | None = None) -> None:
+    """Remove the files that nothing uses, or that one file if nothing does."""
+    unused = SourceFile.objects.filter(origins=None, uploads=None, **({"pk": key} if key else {}))
+    with transaction.atomic():
+        locked = list(unused.select_for_update(of=["self"], skip_locked=True).values_list("pk", flat=True))
+        # Asked again: an import may have taken one up just before the lock.
+        if locked:
+            unused.filter(pk__in=locked).delete()
+
+
+def _chunk(file: SourceFile, number: int) -> bytes:
+    rows = fetch_rows(
+        "SELECT content FROM search_sourcechunk WHERE file_id = %s AND number = %s", [file.pk, number]
+    )
+    if not rows:
+        raise FileNotFoundError("The file was removed while it was being read.")
+    return rows[0][0]
+
+
+class _StoredFile(io.RawIOBase):
+    """Seekable, so that an uploaded ZIP is read in place."""
+
+    def __init__(self, file: SourceFile) -> None:
+        self._file = file
+        self._offset = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        offset += {io.SEEK_SET: 0, io.SEEK_CUR: self._offset, io.SEEK_END: self._file.size}[whence]
+        if offset < 0:
+            raise OSError("The offset is before the start of the file.")
+        self._offset = offset
+        return offset
+
+    def readall(self) -> bytes:
+        return b"".join(iter(lambda: self.read(CHUNK_BYTES), b""))
+
+    def readinto(self, buffer: Any) -> int:
+        if self._offset >= self._file.size:
+            return 0
+        number, start = divmod(self._offset, CHUNK_BYTES)
+        piece = _chunk(self._file, number)[start : start + len(buffer)]
+        buffer[: len(piece)] = piece
+        self._offset += len(piece)
+        return len(piece)

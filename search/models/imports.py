@@ -1,0 +1,130 @@
+import uuid
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+
+from search.models.owners import Library, Owner, Project
+from search.models.sources import SourceFile
+from search.models.spec import Spec
+
+
+class ImportJob(models.Model):
+    """One upload, or one run of `specr import`."""
+
+    class Status(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    library = models.ForeignKey(Library, null=True, on_delete=models.CASCADE, related_name="imports")
+    project = models.ForeignKey(Project, null=True, on_delete=models.CASCADE, related_name="imports")
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL)
+    name = models.TextField(help_text="What was imported, in short.")
+    status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
+    error = models.TextField(blank=True, help_text="Why the job as a whole stopped.")
+    file_count = models.PositiveIntegerField(default=0, help_text="With those inside ZIPs, once it runs.")
+    created_at = models.DateTimeField(auto_now_add=True)
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        verbose_name = "import"
+        ordering = ["-created_at", "id"]
+        default_permissions = ()
+        constraints = [
+            models.CheckConstraint(
+                name="import_has_one_owner", condition=Q(library__isnull=True) ^ Q(project__isnull=True)
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def owner(self) -> Owner:
+        owner = self.library or self.project
+        assert owner
+        return owner
+
+
+class Upload(models.Model):
+    """A file that waits for its job; the row goes when the job ends."""
+
+    job = models.ForeignKey(ImportJob, on_delete=models.CASCADE, related_name="uploads")
+    file = models.ForeignKey(SourceFile, on_delete=models.PROTECT, related_name="uploads")
+    name = models.TextField()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class ImportedFile(models.Model):
+    """A file's line in the report."""
+
+    class Status(models.TextChoices):
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+        SKIPPED = "skipped"
+
+    job = models.ForeignKey(ImportJob, on_delete=models.CASCADE, related_name="files", db_index=False)
+    position = models.PositiveIntegerField()
+    name = models.TextField()
+    status = models.CharField(max_length=10, choices=Status, default=Status.RUNNING)
+    error = models.TextField(blank=True, help_text="Why it failed or was skipped.")
+    notices = models.JSONField(default=list)
+    section_count = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [models.UniqueConstraint(name="imported_file_position", fields=["job", "position"])]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Revision(models.Model):
+    """What one import did to one section."""
+
+    class Outcome(models.TextChoices):
+        NEW = "new"
+        UPDATED = "updated"
+        UNCHANGED = "unchanged"
+
+    job = models.ForeignKey(ImportJob, on_delete=models.CASCADE, related_name="revisions", db_index=False)
+    file = models.ForeignKey(ImportedFile, on_delete=models.CASCADE, related_name="revisions")
+    spec = models.ForeignKey(Spec, on_delete=models.CASCADE, related_name="revisions")
+    outcome = models.CharField(max_length=10, choices=Outcome)
+    paragraphs = models.PositiveIntegerField()
+    added = models.PositiveIntegerField(default=0)
+    changed = models.PositiveIntegerField(default=0)
+    removed = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="section_once_in_import", fields=["job", "spec"])]
+
+    def __str__(self) -> str:
+        return f"Revision {self.pk} ({self.outcome})"
+
+
+class Change(models.Model):
+    """A paragraph that a re-issue touched. It holds its own text, since later issues replace the rows."""
+
+    class Kind(models.TextChoices):
+        ADDED = "added"
+        CHANGED = "changed"
+        REMOVED = "removed"
+
+    revision = models.ForeignKey(Revision, on_delete=models.CASCADE, related_name="changes")
+    kind = models.CharField(max_length=10, choices=Kind)
+    uuid = models.UUIDField(null=True)
+    label = models.TextField(blank=True)
+    text = models.TextField(blank=True)
+    old_uuid = models.UUIDField(null=True, db_index=True)
+    old_label = models.TextField(blank=True)
+    old_text = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.label or self.old_label} {self.kind}"
