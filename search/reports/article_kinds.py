@@ -1,7 +1,6 @@
 """What an article is about, told from its heading in any of the usual wordings."""
 
 import re
-from collections.abc import Iterator
 from enum import StrEnum
 from functools import lru_cache
 
@@ -114,17 +113,19 @@ def kind_of_heading(heading: str) -> ArticleKind | None:
 
 def article_kinds(section: Section) -> list[str]:
     """The kind of each node of `section.walk()`; blank where no heading above it is recognised."""
-    return [kind for node in section.nodes for kind in _kinds(node, "")]
+    kinds = []
+    waiting = [(node, "") for node in reversed(section.nodes)]
+    while waiting:
+        node, inherited = waiting.pop()
+        kinds.append(kind := _own_kind(node, inherited) or inherited)
+        if node.children:
+            waiting.extend((child, kind) for child in reversed(node.children))
+    return kinds
 
 
-def _kinds(node: Node, inherited: str) -> Iterator[str]:
-    kind = inherited
-    if node.type is not NodeType.PART and inherited not in _KEEP_THEIR_CONTENTS:
-        heading = heading_of(node)
-        own = kind_of_heading(heading) if heading else None
-        lists_standards = own is ArticleKind.REFERENCES and node.children
-        if own and (node.type is NodeType.ARTICLE or own in REGISTER_KINDS or lists_standards):
-            kind = own
-    yield kind
-    for child in node.children:
-        yield from _kinds(child, kind)
+def _own_kind(node: Node, inherited: str) -> ArticleKind | None:
+    if node.hidden or inherited in _KEEP_THEIR_CONTENTS or node.type is NodeType.PART:
+        return None
+    kind = kind_of_heading(heading) if (heading := heading_of(node)) else None
+    lists_standards = kind is ArticleKind.REFERENCES and node.children
+    return kind if node.type is NodeType.ARTICLE or kind in REGISTER_KINDS or lists_standards else None

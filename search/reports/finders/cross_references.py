@@ -24,14 +24,16 @@ _NUMBER = re.compile(r"[0-4](?<![\d.].)(?=\d[\s._-]{0,2}\d\d)")
 _WHOLE = re.compile(SECTION_NUMBER)
 _PAIRS = re.compile(r"\d\d\s\d\d\s?\d\d")
 _INTRODUCED = re.compile(
-    r"(?:\b(?:sections?|documents?|spec(?:ification)?s?\.?|sect?\.|ufgs)|§)(?:\s(?:no\.?|number))?[\s:#\[\"“-]{0,3}$",
+    r"(?:\b(?:sections?|documents?|spec(?:ification)?s?\.?|sect?\.)|§)(?:\s(?:no\.?|number))?[\s:#\[\"“-]{0,3}$",
     re.IGNORECASE,
 )
 _JOINED = re.compile(r"(?:[,;&/\[\]]|\b(?:and|or|through))[\s\[]{0,2}$")
-_TITLE_FOLLOWS = re.compile(r"[\s,:\"“(–—-]{1,4}[A-Z][A-Za-z]")
-# Sections of codes and laws, attachments, and runs of figures such as telephone numbers.
+_TITLE_FOLLOWS = re.compile(r"[\s,:\"“\[\]–—-]{1,4}(?:[A-Z][A-Za-z]|paragraph|article)")
+# Sections of codes and laws, attachments, a master's own identifier (UFGS-07 92 00), and
+# runs of figures such as telephone numbers.
 _OTHER_BEFORE = re.compile(
     r"(?:\b(?:CDPH|CFR|IBC|NEC|USC|CA|California|Code|Act),?\s(?i:section|specification)|(?i:attachment|appendix)|\d)\s$"
+    r"|[A-Z]--?$"
 )
 _OTHER_AFTER = re.compile(
     r"-[A-Z\d]\b|\.\d|\s\d\d(?![\d.])|\sof\s(?:the\s)?(?:[A-Z][\w.]*\s){0,5}(?:Code|Act|Regulations)"
@@ -42,6 +44,8 @@ _CODE_NUMBER = re.compile(r"\d{4}[.-]\d\d|\d\d[.-]\d{4}")
 def find_references(nodes: Sequence[Node], kinds: Sequence[str]) -> list[Reference]:
     references = []
     for position, (node, kind) in enumerate(zip(nodes, kinds, strict=True), 1):
+        if not node.tags and not _NUMBER.search(node.text):
+            continue
         numbers = {found.start(): found for found in _in_text(node, kind)}
         for tag in node.tags:
             if tag.kind is TagKind.SECTION and (found := _WHOLE.search(node.text, tag.start, tag.end)):

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterator, Set
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from search.reports.finders.issuers import APPROVERS, KNOWN_ISSUERS, NUMBER_THEIR_PARTS, SHARE_ANSI_NUMBERS
 
 
-@dataclass(frozen=True, slots=True)
-class Designation:
+class Designation(NamedTuple):
     start: int
     end: int
     # What all spellings share: "ASTM C150", "ANSI A156.4".
@@ -18,15 +17,12 @@ class Designation:
     edition: str = ""
 
 
-# One character for another, so that spans stay true.
-_PLAIN = str.maketrans(
-    dict.fromkeys("\u2010\u2011\u2012\u2013\u2212", "-") | dict.fromkeys("\xa0\u202f\n\t", " ")
-)
-_ODD = re.compile("[\u2010-\u2013\u2212\xa0\u202f\n\t]")
+_ODD = re.compile("[\u2010-\u2013\u2212\xa0\u202f]")
 
-# The spelt-out beginnings of "C.F.R.", "U.L.", "Fed. Spec." and "Mil-" are looked at too.
+# A word in capitals, "C.F.R.", "Fed. Spec." or "Mil-", with a digit not far behind.
 _CANDIDATE = re.compile(
-    r"[A-Z](?<![A-Za-z0-9].)(?:[A-Z&]{1,9}(?![a-z])|\.[A-Z]\.(?:[A-Z]\.){0,3}|ed(?=[.e])|il(?=-))"
+    r"[A-Z](?<![A-Za-z0-9].)(?:[A-Z&]{1,9}+(?![a-z])|\.[A-Z]\.(?:[A-Z]\.){0,3}|ed(?=[.e])|il(?=-))"
+    r"(?=\D{0,36}+\d)"
 )
 _PARTNER = re.compile(r"( ?/ ?|[ -])([A-Z]{2,9})(?![A-Za-z])")
 _FILLER = r"(?:International|Standards?|Std\.?|Pub(?:lication|\.)|Spec(?:ification|\.)|No\.?|Designation:?|Test Method|#)"
@@ -54,6 +50,8 @@ _NEXT_IN_LIST = re.compile(
     r"(?:,? (?:and/or|and|or|&) |, |/)(?=[A-Z] ?\d|\d{2,4}[A-Z]?(?:[,;)]|\.(?!\d)| and | or |$))"
 )
 
+_SERIES_SHAPES = [re.compile(shape) for shape in (r"[A-G] ?\d{2,4}M?", r"[A-Z] ?\d{4}", r"[A-Z]\d+\.[\d.]+")]
+
 _CFR_TITLE = re.compile(r"(?:Title )?(?<![\d.])(\d\d?),? ?$")
 _CFR_PART = re.compile(
     r",? ?(?:Title (\d\d?),? )?(?:(?:Parts?|PART|Section|§) ?)?(\d{1,4}(?:\.\d{1,4})?)(?!\d)"
@@ -69,26 +67,35 @@ _INTRODUCED = re.compile(
 )
 # Enclosure types, pressure classes, alloys, colours and electrodes, which look like designations.
 _NOT_STANDARDS = re.compile(
-    r"NEMA (?:L?\d\d?[A-Z]{0,2}(?:-\d\d[PR]?)?)$|ANSI (?:49|61|70|125|150|250|300)$|(?:AISI|SAE) \d+[A-Z]?$"
-    r"|AWS ER?\d{2,}|(?:AS|CAN|SAFE|DOC|HI|GA|GB|EP|ER|EM|EN|PS|FM|FS|CRI) [A-Z]{3,}|(?:AS|CAN|SAFE|GA|GB|HI|CRI) \d\d?$"
-    r"|(?:FAR|DFARS|VAAR|UFGS|SD|SECTION|DIVISION|PART|FORM|ENG|DD|SF|LEED|MERV|STC|NRC|RAL) "
+    r"NEMA L?\d\d?[A-Z]{0,2}(?:-\d\d[PR]?)?$|ANSI (?:49|61|70|125|150|250|300)$|(?:AISI|SAE) \d+[A-Z]?$"
+    r"|AWS ER?\d\d|(?:FS )?AA[ -][MCA]|OSHA \d\d$|GA \d{5}|(?:AS|CAN|SAFE|GA|GB|HI|CRI) \d\d?$"
+    r"|(?:AS|CAN|SAFE|DOC|HI|GA|GB|EP|ER|EM|EN|PS|FM|FS|CRI) [A-Z]{3}"
+    r"|(?:FAR|DFARS|VAAR|UFGS|SD|SECTION|DIVISION|PART|FORM|ENG|DD|SF|LEED|MERV|STC|NRC|RAL|SUS) "
 )
 
 
 def plain(text: str) -> str:
     """Odd hyphens and spaces made ordinary, at the same length."""
-    return text.translate(_PLAIN) if _ODD.search(text) else text
+    return text if text.isascii() else _ODD.sub(lambda odd: " " if odd[0].isspace() else "-", text)
 
 
-def find_designations(text: str, issuers: Set[str] = KNOWN_ISSUERS) -> Iterator[Designation]:
-    """Each designation in `plain` text. An unknown issuer counts after words such as "comply with"."""
-    position = 0
+def find_designations(text: str, issuers: Set[str] = KNOWN_ISSUERS, start: int = 0) -> list[Designation]:
+    """The designations in `plain` text. An unknown issuer counts after words such as "comply with"."""
+    designations: list[Designation] = []
+    position = start
     while candidate := _CANDIDATE.search(text, position):
         position = candidate.end()
         if found := _read(text, candidate, issuers):
-            for designation in _with_those_after(text, found):
-                position = designation.end
-                yield designation
+            designations.extend(_with_those_after(text, found))
+            position = designations[-1].end
+    return designations
+
+
+def designation_at_start(text: str) -> Designation | None:
+    """Where a designation is expected, any word in capitals may be its issuer."""
+    candidate = _CANDIDATE.search(text, 0, 200)
+    found = candidate and _read(text, candidate, {candidate[0].replace(".", "")})
+    return found if found and found.start == 0 else None
 
 
 def read_number(issuer: str, text: str, start: int = 0) -> Designation | None:
@@ -119,15 +126,15 @@ def read_number(issuer: str, text: str, start: int = 0) -> Designation | None:
 
 def _read(text: str, candidate: re.Match[str], issuers: Set[str]) -> Designation | None:
     start, end, word = candidate.start(), candidate.end(), candidate[0].replace(".", "")
-    if word == "CFR":
-        return _regulation(text, start, end)
-    if federal := _federal(text, start):
+    if word in ("CFR", "USC"):
+        return _regulation(word, text, start, end)
+    if len(word) <= 3 and (federal := _federal(text, start)):
         return federal
     if word not in issuers and not (len(word) > 2 and _INTRODUCED.search(text, max(start - 20, 0), start)):
         return None
     bodies = [word]
     while (partner := _PARTNER.match(text, end)) and (
-        "/" in partner[1] or (bodies[-1] in APPROVERS and partner[2] in issuers)
+        "/" in partner[1] or (bodies[-1] in APPROVERS and partner[2] in KNOWN_ISSUERS)
     ):
         if len(bodies) == 4:
             return None
@@ -136,7 +143,7 @@ def _read(text: str, candidate: re.Match[str], issuers: Set[str]) -> Designation
     found = read_number("/".join(bodies), text, end)
     if not found or _NOT_STANDARDS.match(found.key) or text.startswith((" CFR", "CFR"), found.end):
         return None
-    return None if "CFR" in found.key[:-1].partition(" ")[2] else replace(found, start=start)
+    return None if "CFR" in found.key[:-1].partition(" ")[2] else found._replace(start=start)
 
 
 def _with_those_after(text: str, first: Designation) -> Iterator[Designation]:
@@ -154,18 +161,15 @@ def _with_those_after(text: str, first: Designation) -> Iterator[Designation]:
 def _same_series(issuer: str, first: str, second: str) -> bool:
     if issuer in ("NFPA", "UL"):
         return second[0].isdigit()
-    shapes = [
-        re.fullmatch(r"[A-Z] ?\d{2,}(\.)?[\d.]*M?|[A-Z]\d(\.)[\d.]+", number) for number in (first, second)
-    ]
-    return all(shapes) and ("." in first) == ("." in second)
+    return any(shape.fullmatch(first) and shape.fullmatch(second) for shape in _SERIES_SHAPES)
 
 
-def _regulation(text: str, start: int, end: int) -> Designation | None:
+def _regulation(code: str, text: str, start: int, end: int) -> Designation | None:
     before = _CFR_TITLE.search(text, max(start - 11, 0), start)
     part = _CFR_PART.match(text, end)
     if not part or not (title := part[1] or (before and before[1])):
         return None
-    name = f"{title} CFR {part[2]}" + (f" Subpart {part[3]}" if part[3] else "")
+    name = f"{title} {code} {part[2]}" + (f" Subpart {part[3]}" if part[3] and "." not in part[2] else "")
     return Designation(before.start() if before and not part[1] else start, part.end(), name.upper(), name)
 
 

@@ -1,11 +1,17 @@
 """A section's list of references, whether each entry names its issuer or a line above does."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from search.readers.tree import Node, TagKind
-from search.reports.finders.designations import Designation, find_designations, plain, read_number
+from search.reports.finders.designations import (
+    Designation,
+    designation_at_start,
+    find_designations,
+    plain,
+    read_number,
+)
 from search.reports.finders.issuers import KNOWN_ISSUERS, issuer_named
 
 
@@ -19,11 +25,16 @@ class Entry:
 
     @property
     def issuers(self) -> list[str]:
-        return [] if self.names else re.findall(r"[A-Z&]{2,}", self.designation.name.split()[0])[:4]
+        name = self.designation.name
+        return [] if name in self.names else re.findall(r"[A-Z&]{2,}", name.partition(" ")[0])
 
 
 _LONGEST_NAME = 60
-_LEADING_CAPITALS = re.compile(r"[A-Z][A-Z&]{1,9}(?![a-z])")
+# "ASTM" of "ASTM C150", "C" of "C150", nothing of "70-14".
+_FIRST_WORD = re.compile(r"[A-Z]*(?=[ /A-Z-]{0,9}\d)")
+_ORGANISATION = re.compile(
+    r"\([A-Z/&]{2,20}\)\W{0,3}$|:$|\bInc\b|\bAssociation\b|\bInstitute\b|\bInternational$"
+)
 _DATE = r"\((?=[^()]{0,60}(?:(?:19|20)\d\d|\bRev|\bEd|[Vv]ersion|updated|DATE))([^()]{1,120})\)"
 _DATED_NAME = re.compile(rf"([A-Z\d][^\s(]*(?: [^\s(]+){{0,4}}?)(?: ?{_DATE}| ?\.{{3}}| \| )")
 _DATE_FIRST = re.compile(rf" ?{_DATE}")
@@ -32,17 +43,23 @@ _CAPITAL_NAME = re.compile(r"[A-Z][A-Z&/-]{2,20}(?: [A-Z][A-Z&/-]{1,20}){0,3}(?=
 _AFTER_BARE_NUMBER = re.compile(r" ?(?:\.\.|…|[-—:|,(\"“])| Standard")
 # Where a reader has run several entries together, dot leaders still mark each.
 _BEFORE_LEADERS = re.compile(r"(?<= )[A-Z]{0,4}\d[^\s()]{0,25}?(?: ?\(R? ?\d{4}\))? ?\.{4}")
+_ADDRESS = re.compile(
+    r"\b(?:Street|St|Ave(?:nue)?|Road|Rd|Drive|Dr|Blvd|Boulevard|Suite|Box|Way|Lane|Parkway|Plaza)\b"
+)
 _SHORT_TITLE = re.compile(r"\(([A-Z]{3,6})\)\.?$")
 
 
-def read_reference_list(nodes: Iterable[tuple[int, Node]]) -> Iterator[Entry]:
+def read_reference_list(nodes: Sequence[tuple[int, Node]]) -> Iterator[Entry]:
+    words = [found[0] for _, node in nodes if (found := _FIRST_WORD.match(node.text))]
+    in_full = sum(word in KNOWN_ISSUERS for word in words) > sum(len(word) < 2 for word in words)
     issuer = None
     for position, node in nodes:
         text = plain(node.text)
-        first = _first_designation(node, text, issuer)
+        first = _first_designation(node, text, issuer, in_full=in_full)
         if not first:
             introduction = text.partition(":")[0][:200]
-            issuer = issuer_named(introduction) or (None if text.endswith(":") or node.is_heading else issuer)
+            names_another = node.is_heading or text.isupper() or _ORGANISATION.search(text)
+            issuer = issuer_named(introduction) or (None if names_another else issuer)
         else:
             yield _entry(position, text, first)
         yield from (Entry(position, found) for found in _further(text, first, issuer))
@@ -51,37 +68,29 @@ def read_reference_list(nodes: Iterable[tuple[int, Node]]) -> Iterator[Entry]:
 def named(text: str, start: int, end: int) -> Designation | None:
     """The designation in a span that is known to be one, with or without a number."""
     name = " ".join(text[start:end].split()).strip(" ,;:[]")
-    if found := _at_start(name):
-        return replace(found, start=start, end=end)
+    if found := designation_at_start(name):
+        return found._replace(start=start, end=end)
     key = " ".join(re.findall(r"\w+", name.upper()))
     return Designation(start, end, key[:200], name[:200]) if key else None
 
 
-def _at_start(text: str) -> Designation | None:
-    """Here any word in capitals may be an issuer."""
-    word = _LEADING_CAPITALS.match(text)
-    issuers = KNOWN_ISSUERS if not word or word[0] in KNOWN_ISSUERS else KNOWN_ISSUERS | {word[0]}
-    found = next(find_designations(text[: 3 * _LONGEST_NAME], issuers), None)
-    return found if found and found.start == 0 else None
-
-
-def _first_designation(node: Node, text: str, issuer: str | None) -> Designation | None:
-    """The designation that opens an entry."""
+def _first_designation(node: Node, text: str, issuer: str | None, *, in_full: bool) -> Designation | None:
+    """The designation that opens an entry. `in_full` says that most entries of this list name their issuer."""
     for tag in node.tags:
         if tag.kind is TagKind.STANDARD and tag.start <= 1:
             return named(text, tag.start, tag.end)
     if node.is_heading and not any(character.isdigit() for character in text):
         return None
-    full = _at_start(text)
-    bare = read_number(issuer, text) if issuer else None
-    if bare and issuer and (not full or _is_series_of(issuer, full)):
-        is_plain_number = text[: bare.end].isdigit()
-        if not is_plain_number or _AFTER_BARE_NUMBER.match(text, bare.end) or _is_title(text[bare.end :]):
+    full = designation_at_start(text)
+    if issuer and (not full or (not in_full and _is_series_of(issuer, full))):
+        bare = read_number(issuer, text)
+        if bare and (not text[: bare.end].isdigit() or _is_title(text[bare.end :])):
             return bare
     dated = _DATED_NAME.match(text[: 3 * _LONGEST_NAME])
     if dated and len(dated[1]) <= _LONGEST_NAME and not (full and full.edition):
         return named(text, 0, dated.end(1))
-    if not full and node.is_reference and (capitals := _CAPITAL_NAME.match(text)):
+    is_entry = node.is_reference or (issuer and in_full)
+    if is_entry and not full and not _ORGANISATION.search(text) and (capitals := _CAPITAL_NAME.match(text)):
         return named(text, 0, capitals.end())
     return full
 
@@ -89,18 +98,12 @@ def _first_designation(node: Node, text: str, issuer: str | None) -> Designation
 def _is_series_of(issuer: str, found: Designation) -> bool:
     """Under MSS, "SP-58" is a number and SP no issuer."""
     first = re.split(r"[ /-]", found.name)[0]
-    return (
-        first.isalpha()
-        and len(first) <= 3
-        and first not in KNOWN_ISSUERS | {"MIL", "FED", *issuer.split("/")}
-    )
+    return first.isalpha() and first not in KNOWN_ISSUERS | {"MIL", "FED", *issuer.split("/")}
 
 
 def _is_title(rest: str) -> bool:
     """As against the rest of an address, which also follows an organisation's name."""
-    return rest[1:2].isupper() and not re.search(
-        r"\b(?:Street|St|Ave(?:nue)?|Road|Rd|Drive|Blvd|Suite|Box)\b", rest
-    )
+    return bool(_AFTER_BARE_NUMBER.match(rest)) or (rest[1:2].isupper() and not _ADDRESS.search(rest))
 
 
 def _entry(position: int, text: str, designation: Designation) -> Entry:
@@ -110,12 +113,12 @@ def _entry(position: int, text: str, designation: Designation) -> Entry:
     elif date := _DATE_LAST.search(rest):
         rest = rest[: date.start()]
     if date and not designation.edition:
-        designation = replace(designation, edition=_edition_in(date[1]))
+        designation = designation._replace(edition=_edition_in(date[1]))
     title = rest.lstrip(" .…-—:|,").rstrip(" .")[:300]
-    names = [] if _at_start(written) or read_number("", written) and written[0].isdigit() else [written]
-    if designation.name != written and _at_start(designation.name):
-        names = []
-    return Entry(position, designation, title, (*names, *_SHORT_TITLE.findall(title)))
+    has_number = designation.name != written[:200] or designation_at_start(written)
+    return Entry(
+        position, designation, title, (*([] if has_number else [written]), *_SHORT_TITLE.findall(title))
+    )
 
 
 def _edition_in(date: str) -> str:
@@ -131,9 +134,8 @@ def _further(text: str, first: Designation | None, issuer: str | None) -> Iterat
     start = first.end if first else 0
     found = {
         designation.start: designation
-        for designation in find_designations(text)
-        if designation.start >= start
-        and (not first or designation.start <= start + 5 or text[designation.end - 1] == ")")
+        for designation in find_designations(text, start=start)
+        if (not first or designation.start <= start + 5 or text[designation.end - 1] == ")")
     }
     taken = {designation.end for designation in found.values()}
     for leader in _BEFORE_LEADERS.finditer(text, start) if issuer and "...." in text else ():

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
+from operator import attrgetter
 
 from search.readers.tree import Node, TagKind
 from search.reports.article_kinds import ArticleKind
@@ -36,7 +37,7 @@ def find_standards(nodes: Sequence[Node], kinds: Sequence[str]) -> list[Citation
         not node.hidden and (node.is_reference or kind == ArticleKind.REFERENCES)
         for node, kind in zip(nodes, kinds, strict=True)
     ]
-    entries = list(read_reference_list((at, node) for at, node in enumerate(nodes, 1) if in_list[at - 1]))
+    entries = list(read_reference_list([(at, node) for at, node in enumerate(nodes, 1) if in_list[at - 1]]))
     reader = _TextReader(entries)
     editions = {
         entry.designation.key: entry.designation.edition for entry in entries if entry.designation.edition
@@ -85,22 +86,29 @@ class _TextReader:
         longest_first = "|".join(map(re.escape, sorted(self.names, key=len, reverse=True)))
         self.any_name = re.compile(rf"(?:{longest_first})(?!\w)") if self.names else None
 
-    def read(self, node: Node) -> Iterator[Designation]:
+    def read(self, node: Node) -> list[Designation]:
         text = plain(node.text)
-        found = [*self._tagged(node, text), *self._named(text), *find_designations(text, self.issuers)]
-        end = 0
+        by_pattern = find_designations(text, self.issuers)
+        if not node.tags and not (self.any_name and self.any_name.search(text)):
+            return by_pattern
+        found: list[Designation] = []
         # The sort is stable, so a tag outranks a name, and a name a pattern.
-        for designation in sorted(found, key=lambda designation: designation.start):
-            if designation.start >= end:
-                end = designation.end
-                yield designation
+        for other in sorted(
+            [*self._tagged(node, text, by_pattern), *self._named(text), *by_pattern], key=attrgetter("start")
+        ):
+            if not found or other.start >= found[-1].end:
+                found.append(other)
+        return found
 
-    def _tagged(self, node: Node, text: str) -> Iterator[Designation]:
+    def _tagged(self, node: Node, text: str, known: list[Designation]) -> Iterator[Designation]:
+        """The tags that no pattern has read in full."""
+        ends = {designation.start: designation.end for designation in known}
         for tag in node.tags:
-            if tag.kind is TagKind.STANDARD and (found := named(text, tag.start, tag.end)):
+            unread = tag.kind is TagKind.STANDARD and ends.get(tag.start, 0) < tag.end
+            if unread and (found := named(text, tag.start, tag.end)):
                 yield found
 
     def _named(self, text: str) -> Iterator[Designation]:
         for found in self.any_name.finditer(text) if self.any_name else ():
             if not text[found.start() - 1 : found.start()].isalnum():
-                yield replace(self.names[found[0]], start=found.start(), end=found.end())
+                yield self.names[found[0]]._replace(start=found.start(), end=found.end())

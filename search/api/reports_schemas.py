@@ -1,0 +1,104 @@
+"""The shapes of the reports' replies."""
+
+from rest_framework import serializers
+
+from search.api.reports_budget import WindowMetaSerializer
+from search.reports.finders.standards import Flag
+from search.reports.references import Direction
+
+_FLAGS = [flag.value for flag in Flag]
+
+
+class InSection(serializers.Serializer):
+    ownerName = serializers.CharField()
+    specId = serializers.UUIDField()
+    section = serializers.CharField()
+
+
+class AtParagraph(serializers.Serializer):
+    paragraphId = serializers.UUIDField()
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        return super().get_fields() | {"label": serializers.CharField()}
+
+
+class Place(InSection, AtParagraph):
+    hidden = serializers.BooleanField(help_text="In a note or hidden text.")
+
+
+class CitationSerializer(Place):
+    edition = serializers.CharField(help_text="As cited here or in the section's references, else undated.")
+    listed = serializers.BooleanField(help_text="This is the entry in the section's references.")
+    flag = serializers.CharField(allow_null=True, help_text="not_listed or not_cited.")
+
+
+class StandardSerializer(serializers.Serializer):
+    designation = serializers.CharField()
+    title = serializers.CharField()
+    editions = serializers.ListField(child=serializers.CharField())
+    flags = serializers.ListField(child=serializers.ChoiceField(_FLAGS))
+    sections = serializers.ListField(child=serializers.CharField())
+    citationCount = serializers.IntegerField()
+    citations = CitationSerializer(many=True, required=False, help_text="Except in a summary.")
+
+
+class StandardsMetaSerializer(WindowMetaSerializer):
+    standards = serializers.IntegerField(required=False)
+
+
+class SectionReferenceSerializer(Place):
+    direction = serializers.ChoiceField([way.value for way in Direction])
+    title = serializers.CharField(help_text="Of the section that refers.")
+    target = serializers.CharField()
+    targetSpecId = serializers.UUIDField(allow_null=True)
+    targetTitle = serializers.CharField(allow_null=True)
+    similar = serializers.ListField(
+        child=serializers.CharField(), help_text="Sections that differ from a missing target by a suffix."
+    )
+    text = serializers.CharField(help_text="An excerpt.")
+
+
+class DirectionCountsSerializer(serializers.Serializer):
+    inbound = serializers.IntegerField()
+    outbound = serializers.IntegerField()
+    broken = serializers.IntegerField()
+
+
+class ReferencesMetaSerializer(WindowMetaSerializer):
+    counts = DirectionCountsSerializer()
+
+
+class RegisterEntrySerializer(Place):
+    title = serializers.CharField(help_text="Of the section.")
+    group = serializers.CharField(help_text="Its SD group, or the heading above it.")
+    item = serializers.CharField()
+    approval = serializers.CharField(help_text="A submittal's code, such as G.")
+    text = serializers.CharField(help_text="With the paragraphs below it.")
+
+
+class RegisterMetaSerializer(WindowMetaSerializer):
+    sections = serializers.IntegerField()
+
+
+class Leftovers(serializers.Serializer):
+    options = serializers.IntegerField()
+    blanks = serializers.IntegerField()
+    notes = serializers.IntegerField()
+
+
+class UneditedParagraphSerializer(AtParagraph, Leftovers):
+    text = serializers.CharField(help_text="An excerpt.")
+
+
+class UneditedSectionSerializer(InSection, Leftovers):
+    title = serializers.CharField()
+    paragraphCount = serializers.IntegerField()
+    paragraphs = UneditedParagraphSerializer(many=True, required=False, help_text="Except in a summary.")
+
+
+class UneditedCountsSerializer(Leftovers):
+    sections = serializers.IntegerField()
+
+
+class UneditedMetaSerializer(WindowMetaSerializer):
+    counts = UneditedCountsSerializer()
