@@ -21,14 +21,13 @@ class RegisterItem:
 
 _SD_GROUP = re.compile(r"[\[\s]{0,3}(SD ?-? ?\d\d\b[^.;:\[\]]{0,60})[\]\s:]{0,3}$")
 _APPROVAL = re.compile(r"[;,] ?\[?((?:G|S)(?:(?:, ?|/|; ?)[A-Z]{1,3})*)(?=$|[\[\],. ]+(?:$|[\[_]))")
-# Says how to submit, not what.
 _PROCEDURE = re.compile(
-    r"(?:General: )?(?:(?:Submit|Submittals?|Make|Provide|Furnish|Comply|Conform|See|Refer|In accordance|Under)\b"
-    r"(?: (?:the|all|following|items?|submittals?|shall|be|made|submitted|listed|below))*,? "
-    r"(?:in accordance|under|according|per|as specified|with|to|Section)\b.{0,80}?(?:Section|Division|\d\d ?\d\d)"
-    r"|Government approval is required)",
+    r"(?:General: )?(?:(?:Submit|Submittals?|Make|Provide|Furnish|Comply|Conform|See|Refer)"
+    r"(?: (?:the|all|following|items?|submittals?|shall|be|made|submitted|listed|below))*,? )?"
+    r"(?:in accordance|under|according|per|as specified|with|to|Section)\b.{0,80}?(?:Section|Division|\d\d ?\d\d)",
     re.IGNORECASE,
 )
+_GOES_ON = re.compile(r"[A-Za-z]{2}\. [A-Z]|: \w|\b(?:submit|furnish|provide) (?!(?:all of )?the following)")
 _NOTHING = re.compile(r"\(?(?:not used|none|not applicable|n/a|none required)\b\W*$", re.IGNORECASE)
 
 
@@ -96,20 +95,20 @@ def _items(
 
 
 def _only_introduces(node: Node, heading: str, kind: str) -> bool:
-    if not node.children:
-        return node.is_heading and node.type is NodeType.ARTICLE
-    if node.is_heading or (heading and len(node.text) <= len(heading) + 2):
-        return True
+    """Whether the entries are the paragraphs below it. Each submittal of a list is tracked on its own."""
+    if node.is_heading:
+        return bool(node.children) or node.type is NodeType.ARTICLE
+    if kind != ArticleKind.SUBMITTALS or not node.children:
+        return False
+    is_title = bool(heading) and len(node.text) <= len(heading) + 2
     is_lead_in = node.text.endswith(":") and heading.lower() in ("", "general")
-    return kind == ArticleKind.SUBMITTALS and (is_lead_in or bool(_PROCEDURE.match(node.text)))
+    return is_title or is_lead_in or _is_procedure(node.text)
 
 
 def _is_procedure(text: str) -> bool:
-    return (
-        bool(_PROCEDURE.match(text))
-        and len(re.findall(r"[a-z]{2}\. [A-Z]|: \w", text.removeprefix("General: "))) == 0
-        or text.startswith("Government approval")
-    )
+    """It says how to submit, and goes on to nothing that is to be submitted."""
+    found = _PROCEDURE.match(text)
+    return bool(found and not _GOES_ON.search(text, found.end())) or text.startswith("Government approval is")
 
 
 def _first_sentence(text: str) -> str:

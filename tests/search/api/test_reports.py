@@ -1,0 +1,169 @@
+import pytest
+
+from search.reports import window
+
+CONCRETE = """
+PART 1 GENERAL
+  1.1 REFERENCES
+    REF: ASTM C150/C150M (2020) Portland Cement
+    REF: ASTM C33 (2018; R 2021) Concrete Aggregates
+    REF: ASTM C1500 (2016) Something Else
+  1.2 ACTION SUBMITTALS
+    A. Submit in accordance with Section 01 33 00.
+    B. Product Data: For each admixture.
+PART 2 PRODUCTS
+  2.1 MATERIALS
+    NOTE: See also ACI 318, and Section 04 20 00.
+    A. Cement: ASTM C 150, Type [I][II], [_____] bags.
+    B. Aggregate: ASTM C33 and ASTM C94. Grout is in Section 04 20 00.
+"""
+MASONRY = """
+PART 1 GENERAL
+  1.1 APPLICABLE PUBLICATIONS
+    A. American Society for Testing and Materials (ASTM):
+      C150-12.......Portland Cement
+  1.2 Submittals
+    SD-03 Product Data
+    Mortar; G, RO
+    Include the mix.
+    Ties
+  1.3 Guarantee
+    A. Guarantee the wall for five years:
+      1. Against leaks.
+PART 2 PRODUCTS
+  2.1 MORTAR
+    A. ASTM C150 cement, as in Section 033000. Seal per Section 07 92 00.
+"""
+
+
+@pytest.fixture
+def specs(seed):
+    return seed(CONCRETE, "03 30 00", "CONCRETE"), seed(MASONRY, "04 20 00", "MASONRY")
+
+
+def columns(rows, *names):
+    return [tuple(row[name] for name in names) for row in rows]
+
+
+@pytest.mark.parametrize("q", ["ASTM C150", "astm c 150", "ASTM C150/C150M-22", "C150", "portland cement"])
+def test_every_spelling_is_one_standard_with_each_citations_edition(door, specs, q):
+    [standard] = door.call("list_standards", q=q).data
+    assert (standard["designation"], standard["title"]) == ("ASTM C150", "Portland Cement")
+    assert (standard["editions"], standard["flags"]) == (["2012", "2020"], ["editions_disagree"])
+    assert columns(standard["citations"], "section", "label", "edition", "listed") == [
+        ("03 30 00", "1.1", "2020", True),
+        ("03 30 00", "2.1.A", "2020", False),
+        ("04 20 00", "1.1.A", "2012", True),
+        ("04 20 00", "2.1.A", "2012", False),
+    ]
+    cited = door.call("get_paragraph", id=standard["citations"][1]["paragraphId"]).data
+    assert cited["node"]["text"].startswith("Cement:")
+
+
+def test_standards_come_in_order_of_number_with_their_flags(door, specs):
+    assert columns(door.call("list_standards", summary=True).data, "designation", "editions", "flags") == [
+        ("ASTM C33", ["2018"], []),
+        ("ASTM C94", ["undated"], ["not_listed"]),
+        ("ASTM C150", ["2012", "2020"], ["editions_disagree"]),
+        ("ASTM C1500", ["2016"], ["not_cited"]),
+    ]
+    assert columns(door.call("list_standards", flag="not_listed").data, "designation") == [("ASTM C94",)]
+    assert columns(door.call("list_standards", q="ACI", hidden=True).data, "designation") == [("ACI 318",)]
+
+
+def test_references_of_a_section_come_in_all_three_directions(door, specs):
+    answer = door.call("get_references", section="042000")
+    assert columns(answer.data, "direction", "section", "label", "target", "hidden") == [
+        ("inbound", "03 30 00", "2.1", "04 20 00", True),
+        ("inbound", "03 30 00", "2.1.B", "04 20 00", False),
+        ("broken", "04 20 00", "2.1.A", "07 92 00", False),
+        ("outbound", "04 20 00", "2.1.A", "03 30 00", False),
+    ]
+    assert answer.data[-1]["targetSpecId"] == str(specs[0].uuid)
+    assert answer.meta["counts"] == {"inbound": 2, "outbound": 1, "broken": 1}
+    assert door.call("get_references", section="042000", hidden=False).meta["counts"]["inbound"] == 1
+
+
+def test_a_reference_is_broken_until_its_own_library_has_the_section(door, seed, specs):
+    def broken():
+        return columns(door.call("get_references", direction="broken").data, "target", "similar")
+
+    seed("PART 1 GENERAL", "07 92 00", library="Other")
+    seed("PART 1 GENERAL", "01 33 00.10")
+    assert broken() == [("01 33 00", ["01 33 00.10"]), ("07 92 00", [])]
+    seed("PART 1 GENERAL", "07 92 00")
+    assert broken() == [("01 33 00", ["01 33 00.10"])]
+
+
+def test_what_points_at_a_missing_section_is_listed(door, specs):
+    rows = door.call("get_references", section="07 92 00").data
+    assert columns(rows, "direction", "section", "targetSpecId") == [("inbound", "04 20 00", None)]
+
+
+def test_references_of_an_ambiguous_section_list_the_choices(door, seed, specs):
+    seed(MASONRY, "04 20 00", project="Clinic")
+    assert "Clinic (" in door.call("get_references", section="04 20 00").error
+    assert door.call("get_references", section="04 20 00", projectId="Clinic").meta["counts"]["broken"] == 2
+
+
+def test_a_register_lists_its_items_in_document_order(door, specs):
+    rows = door.call("get_register", kind="submittals").data
+    assert columns(rows, "section", "group", "item", "approval", "text") == [
+        ("03 30 00", "ACTION SUBMITTALS", "Product Data", "", "Product Data: For each admixture."),
+        ("04 20 00", "SD-03 Product Data", "Mortar", "G, RO", "Mortar; G, RO\nInclude the mix."),
+        ("04 20 00", "SD-03 Product Data", "Ties", "", "Ties"),
+    ]
+    assert len(door.call("get_register", kind="submittals", division="4").data) == 2
+    assert columns(door.call("get_register", kind="warranty").data, "label", "text") == [
+        ("1.3.A", "Guarantee the wall for five years:\n1. Against leaks.")
+    ]
+
+
+def test_unedited_text_is_counted_by_section(door, specs):
+    answer = door.call("list_unedited")
+    assert columns(answer.data, "section", "options", "blanks", "notes") == [("03 30 00", 2, 1, 1)]
+    assert columns(answer.data[0]["paragraphs"], "label", "notes") == [("2.1", 1), ("2.1.A", 0)]
+    assert answer.meta["counts"] == {"options": 2, "blanks": 1, "notes": 1, "sections": 1}
+    assert door.call("list_unedited", only="blanks").meta["total"] == 1
+    assert "paragraphs" not in door.call("list_unedited", summary=True).data[0]
+
+
+def test_a_new_issue_replaces_the_findings(door, seed, specs):
+    seed("PART 1 GENERAL\n  Comply with UL 10C.", "03 30 00")
+    specs[1].delete()
+    assert columns(door.call("list_standards").data, "designation") == [("UL 10C",)]
+    assert door.call("get_references").data == door.call("list_unedited").data == []
+
+
+REPORTS = [
+    ("list_standards", {}, "citations"),
+    ("list_standards", {"summary": True}, None),
+    ("get_references", {}, None),
+    ("get_register", {"kind": "submittals"}, None),
+    ("list_unedited", {}, "paragraphs"),
+]
+
+
+@pytest.mark.parametrize("page", [{"limit": 3}, {"maxChars": 1000}])
+@pytest.mark.parametrize(("tool", "arguments", "nested"), REPORTS)
+def test_pages_add_up_to_the_whole_report(door, seed, specs, tool, arguments, nested, page):
+    for number in range(10, 16):
+        seed(CONCRETE.replace("C94", f"D{number}"), f"03 {number} 00")
+
+    def rows(answer):
+        return [row for group in answer.data for row in group[nested]] if nested else answer.data
+
+    whole = door.call(tool, **arguments)
+    paged, offset = [], 0
+    while offset is not None:
+        answer = door.call(tool, **arguments, **page, offset=offset)
+        assert 0 < answer.meta["returned"] < whole.meta["total"] == answer.meta["total"]
+        paged, offset = paged + rows(answer), answer.meta["nextOffset"]
+    assert paged == rows(whole)
+    assert door.call(tool, **arguments, offset=10_000).data == []
+
+
+def test_a_reply_past_the_limit_is_refused_rather_than_cut(rest, specs, monkeypatch):
+    monkeypatch.setattr(window, "MAX_REPORT_ROWS", 3)
+    assert "export it as CSV" in rest.call("list_standards").error
+    assert rest.call("list_standards", limit=3).meta["cut"]
