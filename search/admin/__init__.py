@@ -1,0 +1,1 @@
+from search.admin import owners, specs, urls  # noqa: F401

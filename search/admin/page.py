@@ -1,0 +1,88 @@
+"""What every page of our own needs: its arguments, an operation's answer, links to itself, and the frame."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Any
+from urllib.parse import urlencode
+
+from django.contrib import admin
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+
+from search.api.owners import list_libraries, list_projects
+from specr.failures import Failure, describe
+from specr.operations import Operation, Reply
+
+OWNER_PARAMETERS = ("libraryId", "projectId")
+
+
+def address(path: str, arguments: Mapping[str, Any]) -> str:
+    given = {name: value for name, value in arguments.items() if value not in (None, "")}
+    return f"{path}?{urlencode(given)}" if given else path
+
+
+class Page:
+    def __init__(self, request: HttpRequest) -> None:
+        self.request = request
+        self.arguments = {name: str(value) for name, value in request.GET.items() if value}
+        self.failure: Failure | None = None
+
+    def ask(self, operation: Operation, arguments: Mapping[str, Any]) -> Reply | None:
+        """The reply; or None, and the page shows the failure with its status."""
+        try:
+            return operation(self.request.user, arguments)
+        except Exception as error:
+            self.failure = describe(error)
+            return None
+
+    def only(self, names: Iterable[str]) -> dict[str, str]:
+        return {name: self.arguments[name] for name in names if name in self.arguments}
+
+    def link(self, **changes: Any) -> str:
+        """This page with other arguments, from its first row on. None removes one."""
+        return address(self.request.path, self.arguments | {"offset": None} | changes)
+
+    def export_link(self, report: str, **changes: Any) -> str:
+        arguments = self.arguments | {"offset": None, "limit": None} | changes
+        return address(reverse("download_csv"), {"report": report} | arguments)
+
+    def pager(self, total: int, offset: int, limit: int) -> dict[str, Any] | None:
+        paginator = Paginator(range(total), limit)
+        if paginator.num_pages == 1 and not offset:
+            return None
+        current = min(offset // limit + 1, paginator.num_pages)
+        return {
+            "previous": offset and self.link(offset=max(min(offset, total) - limit, 0) or None),
+            "next": offset + limit < total and self.link(offset=offset + limit),
+            "pages": [
+                (number, isinstance(number, int) and self.link(offset=(number - 1) * limit or None))
+                for number in paginator.get_elided_page_range(current, on_each_side=1, on_ends=1)
+            ],
+            "current": current,
+        }
+
+    @cached_property
+    def owners(self) -> list[dict[str, Any]]:
+        """Libraries, then projects, each with the parameter that selects it."""
+        return [
+            owner | {"kind": kind, "parameter": f"{kind}Id", "chosen": self._names(f"{kind}Id", owner)}
+            for kind, operation in (("library", list_libraries), ("project", list_projects))
+            for owner in operation(self.request.user, {}).data
+        ]
+
+    @cached_property
+    def owner(self) -> dict[str, Any] | None:
+        return next((owner for owner in self.owners if owner["chosen"]), None)
+
+    def _names(self, parameter: str, owner: Mapping[str, Any]) -> bool:
+        return self.arguments.get(parameter, "").lower() in (str(owner["id"]), owner["name"].lower())
+
+    def render(self, template: str, title: str, **context: Any) -> HttpResponse:
+        return render(
+            self.request,
+            f"search/{template}.html",
+            admin.site.each_context(self.request) | {"title": title, "page": self} | context,
+            status=self.failure.status if self.failure else 200,
+        )

@@ -1,0 +1,29 @@
+"""A table of contents of one library or project, or of all."""
+
+from itertools import groupby
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+
+from search.admin.divisions import division_title
+from search.admin.page import Page
+from search.api.owners import list_sections
+
+
+def sections(request: HttpRequest) -> HttpResponse:
+    page = Page(request)
+    context: dict[str, Any] = {}
+    if reply := page.ask(list_sections, page.arguments):
+        divisions = [
+            (number, division_title(number), list(members))
+            for number, members in groupby(reply.data, key=_division)
+        ]
+        pager = page.pager(reply.meta["total"], reply.meta["offset"], reply.meta["limit"])
+        context = {"divisions": divisions, "total": reply.meta["total"], "pager": pager}
+    return page.render("sections", page.owner["name"] if page.owner else "Sections", **context)
+
+
+def _division(section: dict[str, Any]) -> str:
+    """A document with no section number has no division."""
+    start = section["section"][:2]
+    return start if start.isdecimal() else ""

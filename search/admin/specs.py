@@ -1,0 +1,70 @@
+"""The list in which specs are deleted. Nothing of a spec is edited: its source is the imported file."""
+
+from typing import Any
+from uuid import UUID
+
+from django.contrib import admin
+from django.contrib.admin.options import IncorrectLookupParameters
+from django.db.models import Model, Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from search.access import own_owners, visible_owners, visible_specs
+from search.admin.visible import VisibleAdmin
+from search.models import Library, Project, Spec
+
+
+class LibraryFilter(admin.SimpleListFilter):
+    """Django's own filter would offer every library, the private ones too."""
+
+    model: Any = Library
+    title = "library"
+    parameter_name = "libraryId"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[Any, str]]:
+        return list(visible_owners(request.user, self.model).values_list("pk", "name"))
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Spec]) -> QuerySet[Spec]:
+        if not (chosen := self.value()):
+            return queryset
+        try:
+            return queryset.filter(**{self.model._meta.model_name: UUID(chosen)})
+        except ValueError as error:
+            raise IncorrectLookupParameters(error) from error
+
+
+class ProjectFilter(LibraryFilter):
+    model = Project
+    title = "project"
+    parameter_name = "projectId"
+
+
+@admin.register(Spec)
+class SpecAdmin(VisibleAdmin):
+    list_display = ["section", "title", "owner", "imported_at"]
+    list_filter = [LibraryFilter, ProjectFilter]
+    search_fields = ["section", "title"]
+    search_help_text = "Number or title"
+    list_per_page = 25
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Spec]:
+        return visible_specs(request.user).select_related("library", "project")
+
+    def own(self, request: HttpRequest) -> QuerySet[Spec]:
+        return Spec.objects.filter(
+            Q(library__in=own_owners(request.user, Library)) | Q(project__in=own_owners(request.user, Project))
+        )
+
+    def specs_of(self, objects: list[Any]) -> QuerySet[Spec]:
+        return Spec.objects.filter(pk__in=[spec.pk for spec in objects])
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return False
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        if spec := self.get_object(request, object_id):
+            return redirect("admin:read", spec.uuid)
+        return super().change_view(request, object_id, *args, **kwargs)

@@ -1,0 +1,19 @@
+"""The pages that belong to no model."""
+
+from django.contrib import admin
+from django.urls import URLPattern, path
+from django.views.decorators.http import require_safe
+
+from search.admin.sections import sections
+
+_PAGES = [
+    ("sections/", sections, "sections"),
+]
+
+
+def page_urls() -> list[URLPattern]:
+    return [path(route, admin.site.admin_view(require_safe(view)), name=name) for route, view, name in _PAGES]
+
+
+# Unfold's site puts these before Django's own, so "" replaces the list of models.
+admin.site.extra_urls = page_urls  # type: ignore[attr-defined]

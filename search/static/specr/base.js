@@ -1,0 +1,19 @@
+// Filter forms leave short addresses that can be shared, with the names that the REST API uses.
+document.addEventListener("formdata", ({ target, formData }) => {
+  if (!target.matches("[data-tidy]")) return;
+  // One list offers libraries and projects alike, and each option says which parameter it sets.
+  for (const select of target.querySelectorAll("select[data-owner]")) {
+    formData.set(select.selectedOptions[0].dataset.name ?? "libraryId", select.value);
+  }
+  for (const [name, value] of [...formData]) {
+    if (value === "") formData.delete(name);
+  }
+});
+
+document.addEventListener("keydown", (event) => {
+  const box = document.querySelector("#content input[type=search]");
+  if (event.key === "/" && box && !event.target.matches("input, textarea, select")) {
+    event.preventDefault();
+    box.select();
+  }
+});
