@@ -36,7 +36,7 @@ _OTHER_BEFORE = re.compile(
     r"|[A-Z]--?$"
 )
 _OTHER_AFTER = re.compile(
-    r"-[A-Z\d]\b|\.\d|\s\d\d(?![\d.])|\sof\s(?:the\s)?(?:[A-Z][\w.]*\s){0,5}(?:Code|Act|Regulations)"
+    r"-[A-Z\d]\b|\.\d|\sof\s(?:[A-Z]{2,8}\s[A-Z]?\d|(?:the\s)?(?:(?:[A-Z][\w.]*|and)\s){0,6}(?:Code|Act|Regulations))"
 )
 _CODE_NUMBER = re.compile(r"\d{4}[.-]\d\d|\d\d[.-]\d{4}")
 

@@ -21,57 +21,71 @@ _ODD = re.compile("[\u2010-\u2013\u2212\xa0\u202f]")
 
 # A word in capitals, "C.F.R.", "Fed. Spec." or "Mil-", with a digit not far behind.
 _CANDIDATE = re.compile(
-    r"[A-Z](?<![A-Za-z0-9].)(?:[A-Z&]{1,9}+(?![a-z])|\.[A-Z]\.(?:[A-Z]\.){0,3}|ed(?=[.e])|il(?=-))"
-    r"(?=\D{0,36}+\d)"
+    r"[A-Z](?:(?<![A-Za-z0-9].)|(?<=\dC)(?=FR))"
+    r"(?:(?<=A)STM|[A-Z&]{1,9}+(?![a-z])|\.[A-Z]\.(?:[A-Z]\.){0,3}|ed(?=[.e])|il(?=-))(?=\D{0,36}+\d)"
 )
 _PARTNER = re.compile(r"( ?/ ?|[ -])([A-Z]{2,9})(?![A-Za-z])")
-_FILLER = r"(?:International|Standards?|Std\.?|Pub(?:lication|\.)|Spec(?:ification|\.)|No\.?|Designation:?|Test Method|#)"
+_INTRODUCED = re.compile(r"(?:accordance with|according to|compl(?:y|ies|ying) with|conform\w* to|\bper) $")
+
+_FILLER = (
+    r"International|Standards?|Std\.?|Pub(?:lication|\.)|Spec(?:ification|\.)|No\.?|Designation|Test Method|#"
+)
 _SERIES = (
-    r"(?:(?!(?:AND|OR|OF|TO|FOR|PER|TYPE|CLASS|GRADE|LEVEL|PART|TABLE|RATED|LISTED)\b)"
-    r"(?:[A-Z]{1,6}|Bulletin|Chapter|Guideline|Method|Rule|Spec)[ .-]?){0,3}"
+    r"(?!(?:AND|OR|OF|TO|FOR|PER|TYPE|CLASS|GRADE|LEVEL|PART|TABLE|RATED|LISTED)\b)"
+    r"(?:[A-Z]{1,6}|Bulletin|Chapter|Guideline|Method|Rule|Spec)[ .-]?"
 )
 _DIGITS = r"\d{1,6}(?:[A-Z]{1,3}\d{0,3}|[a-z])?(?![A-Za-z\d])"
 _NUMBER = re.compile(
-    rf"\)?(?: ?- ?| )?(?:{_FILLER} ?){{0,3}}(?P<number>{_SERIES}{_DIGITS}(?:\.{_DIGITS}|-(?:[A-Z]{{1,2}}-?)?{_DIGITS}){{0,5}})"
+    rf"\)?(?: ?- ?|[:,] (?=[A-G] ?\d\d)| )?(?:(?:{_FILLER}):? ?){{0,3}}"
+    rf"(?P<number>(?:(?:{_SERIES}){{0,3}}|[a-g]){_DIGITS}(?:(?:\.|-(?:[A-Z]{{1,2}}-?)?){_DIGITS}){{0,5}})"
 )
-# The same standard under a second number: C150/C150M, A17.1/CSA B44, 101/I.S.2/A440.
-_TWIN = re.compile(r" ?/ ?(?:[A-Z]{1,2} ?)?\d[\d.]{0,9} ?M(?![A-Za-z])")
+_LETTER_APART = re.compile(r" ([A-Z])(?=[,.;:)]|$)")
+_TIA_REVISION = re.compile(r"(\d+(?:\.\d+)?)-?([A-H])\b(\.\d+)?")
+# The same standard under a second number: C150/C150M; A17.1/CSA B44, 101/I.S.2/A440.
+_METRIC_TWIN = re.compile(r" ?/ ?(?:[A-Z]{1,2} ?)?\d[\d.]{0,9} ?M(?![A-Za-z])")
 _JOINT = re.compile(
-    r"(?:/(?:(?:CSA|IAPMO|NACE) (?:No\. ?)?)?[A-Z.-]{0,4}\d{1,5}[A-Z]?(?:[.]\d{1,4}|-\d{3})?){1,3}"
-)
-_YEAR = r"(?:19|20)\d\d"
-_YEAR_SUFFIX = re.compile(rf"(?<=[\dA-Z])-({_YEAR}|\d\d)([a-zA-D]?)(?:-[A-Z]+)?$")
-_EDITION = re.compile(
-    rf"(?:-|: ?| - ?(?={_YEAR}))({_YEAR}|\d\d(?! ?[%\d]))([a-z]?)(?:e\d)?\b"
-    rf"| ?\(({_YEAR})([a-z]?)(?:[;, ][^()]{{0,80}})?\)|,? ({_YEAR})() [Ee]d(?:ition|\.)"
-)
-_REAPPROVAL = re.compile(r"(?:e\d)?(?: ?\((?:R|Reapproved|Reaffirmed)? ?\d{2,4}\)(?:e\d)?)?")
-_NEXT_IN_LIST = re.compile(
-    r"(?:,? (?:and/or|and|or|&) |, |/)(?=[A-Z] ?\d|\d{2,4}[A-Z]?(?:[,;)]|\.(?!\d)| and | or |$))"
+    r"(?:/(?:(?:CSA|IAPMO|NACE) (?:No\. ?)?)?[A-Z.-]{0,4}\d{1,5}[A-Z]?(?:\.\d{1,4}|-\d{3})?){1,3}"
 )
 
+_YEAR = r"(?:19|20)\d\d"
+_YEAR_SUFFIX = re.compile(rf"(?<=[\dA-Z])-({_YEAR}|\d\d)([a-zA-D]?)$")
+_EDITIONS = [
+    rf"(?:-({_YEAR}|\d\d)|:({_YEAR}))([a-z]?)(?:e\d)?\b",
+    # Set apart, a figure may be a quantity: "ASTM D1557 - 95 percent".
+    rf"(?: ?- ?({_YEAR}|\d\d)|: ({_YEAR}))([a-z]?)(?=[,;:)]|\.(?!\d)|$| \(| [A-Z][a-z]{{3}})",
+    rf" ?\(({_YEAR})([a-z]?)(?:(?:[;,]| [Ee]d)[^()]{{0,80}})?\)",
+    rf",? ({_YEAR})() [Ee]d(?:ition|\.)",
+]
+_EDITION = re.compile("|".join(_EDITIONS))
+_REAPPROVAL = re.compile(r"(?:e\d)?(?: ?\((?:R|Reapproved|Reaffirmed)? ?\d{2,4}\)(?:e\d)?)?")
+
+_NEXT_IN_LIST = re.compile(
+    r"(?:,? (?:and/or|and|or|&) |, |/)"
+    r"(?=(?!G ?[3469]0\b|G1[168]5)[A-Z] ?\d|\d{2,4}(?:[A-E]\b|[,;)]|\.(?!\d)| (?:and|or) \d|$))"
+)
 _SERIES_SHAPES = [re.compile(shape) for shape in (r"[A-G] ?\d{2,4}M?", r"[A-Z] ?\d{4}", r"[A-Z]\d+\.[\d.]+")]
 
-_CFR_TITLE = re.compile(r"(?:Title )?(?<![\d.])(\d\d?),? ?$")
-_CFR_PART = re.compile(
+_CODE_TITLE = re.compile(r"(?:Title )?(?<![\d.])(\d\d?),? ?$")
+_CODE_PART = re.compile(
     r",? ?(?:Title (\d\d?),? )?(?:(?:Parts?|PART|Section|§) ?)?(\d{1,4}(?:\.\d{1,4})?)(?!\d)"
     r"(?:(?:, |[ -]| - )(?i:subpart) ([A-Z]{1,4})\b)?"
 )
 _FEDERAL = re.compile(
-    r"(?:(?:FS|CID|Fed(?:eral|\.)? ?Spec(?:ification|\.)?s?\.?),? )?"
-    r"(?P<number>(?i:(?:MIL|FED|DOD)-(?:STD|HDBK|PRF|DTL|[A-Z]))[ -]?\d{1,6}|([A-Z])\2{0,2}-[A-Z]-\d{1,6})"
+    r"(?:(?:FS|CID|Fed(?:eral|\.)? ?Spec(?:ification)?s?\.?),? )?(?P<number>"
+    r"(?i:(?:MIL|FED|DOD)-(?:STD|HDBK|PRF|DTL|[A-Z]))[ -]?\d{1,6}|(?!AA-[MCA]-)([A-Z])\2{0,2}-[A-Z]-\d{1,6})"
     r"(?:/\d{1,3})?(?P<revision>[A-Za-z]\b)?"
 )
-_INTRODUCED = re.compile(
-    r"(?:accordance with|according to|compl(?:y|ies|ying) with|conform(?:s|ing)? to|\bper) $"
-)
-# Enclosure types, pressure classes, alloys, colours and electrodes, which look like designations.
+
+# Enclosure types, pressure classes, colours, alloys, electrodes, forms and contract clauses.
 _NOT_STANDARDS = re.compile(
     r"NEMA L?\d\d?[A-Z]{0,2}(?:-\d\d[PR]?)?$|ANSI (?:49|61|70|125|150|250|300)$|(?:AISI|SAE) \d+[A-Z]?$"
-    r"|AWS ER?\d\d|(?:FS )?AA[ -][MCA]|OSHA \d\d$|GA \d{5}|(?:AS|CAN|SAFE|GA|GB|HI|CRI) \d\d?$"
-    r"|(?:AS|CAN|SAFE|DOC|HI|GA|GB|EP|ER|EM|EN|PS|FM|FS|CRI) [A-Z]{3}"
+    r"|AWS ER?\d\d|AA [MCA]\d|OSHA \d\d$"
     r"|(?:FAR|DFARS|VAAR|UFGS|SD|SECTION|DIVISION|PART|FORM|ENG|DD|SF|LEED|MERV|STC|NRC|RAL|SUS) "
 )
+# These issuers are also words or units, and count only before a number of their usual length.
+_ALSO_WORDS = frozenset({"AS", "CAN", "CRI", "EM", "EN", "EP", "ER", "FM", "GA", "GB", "HI", "SAFE"})
+_USUAL_NUMBER = re.compile(r"(?!GA \d{5})\w+ [A-Z]{0,2}\d(?:\d\d|\d?[.-]\d)")
+_QUANTITY = re.compile(r"(?<![\w.-])\d\d? $")
 
 
 def plain(text: str) -> str:
@@ -105,12 +119,10 @@ def read_number(issuer: str, text: str, start: int = 0) -> Designation | None:
     if not (found := _NUMBER.match(text, start)):
         return None
     bodies = issuer.split("/")
-    body = next((name for name in bodies if name not in APPROVERS), bodies[-1])
-    number, end, edition = found["number"], found.end(), ""
-    if (year := _YEAR_SUFFIX.search(number)) and _is_year(body, number[: year.start()], year[1]):
-        number, edition = number[: year.start()], _edition(year[1], year[2])
+    body = "TIA" if "TIA" in bodies else next((name for name in bodies if name not in APPROVERS), bodies[-1])
+    number, edition, end = _own_number(body, text, found)
     shown = number
-    if twin := _TWIN.match(text, end):
+    if twin := _METRIC_TWIN.match(text, end):
         end = twin.end()
     elif body != "ASTM" and (joint := _JOINT.match(text, end)):
         end, shown = joint.end(), number + joint[0]
@@ -120,8 +132,19 @@ def read_number(issuer: str, text: str, start: int = 0) -> Designation | None:
     if edition and (reapproval := _REAPPROVAL.match(text, end)):
         end = reapproval.end()
     key = _key(body, number)
-    name = key if body == "ASTM" else f"{issuer} {shown}"
-    return Designation(start, end, key, name, edition)
+    return Designation(start, end, key, key if body == "ASTM" else f"{issuer} {shown}", edition)
+
+
+def _own_number(body: str, text: str, found: re.Match[str]) -> tuple[str, str, int]:
+    """The number, any edition that is written as a part of it, and where they end."""
+    number = found["number"]
+    if body == "TIA" and (revised := _TIA_REVISION.match(text, found.start("number"))):
+        return revised[1] + (revised[3] or ""), f"Rev {revised[2]}", max(revised.end(), found.end())
+    if (year := _YEAR_SUFFIX.search(number)) and _is_year(body, number[: year.start()], year[1]):
+        return number[: year.start()], _edition(year[1], year[2]), found.end()
+    if body in ("NFPA", "UL") and number.isdigit() and (letter := _LETTER_APART.match(text, found.end())):
+        return number + letter[1], "", letter.end()
+    return number, "", found.end()
 
 
 def _read(text: str, candidate: re.Match[str], issuers: Set[str]) -> Designation | None:
@@ -133,17 +156,22 @@ def _read(text: str, candidate: re.Match[str], issuers: Set[str]) -> Designation
     if word not in issuers and not (len(word) > 2 and _INTRODUCED.search(text, max(start - 20, 0), start)):
         return None
     bodies = [word]
-    while (partner := _PARTNER.match(text, end)) and (
-        "/" in partner[1] or (bodies[-1] in APPROVERS and partner[2] in KNOWN_ISSUERS)
-    ):
-        if len(bodies) == 4:
-            return None
+    while len(bodies) < 4 and (partner := _PARTNER.match(text, end)):
+        if "/" not in partner[1] and not (bodies[-1] in APPROVERS and partner[2] in KNOWN_ISSUERS):
+            break
         bodies.append(partner[2])
         end = partner.end()
     found = read_number("/".join(bodies), text, end)
-    if not found or _NOT_STANDARDS.match(found.key) or text.startswith((" CFR", "CFR"), found.end):
-        return None
-    return None if "CFR" in found.key[:-1].partition(" ")[2] else found._replace(start=start)
+    return found._replace(start=start) if found and _is_standard(found, text, start) else None
+
+
+def _is_standard(found: Designation, text: str, start: int) -> bool:
+    # In "OSHA 29 CFR 1926" the regulation is the standard.
+    if _NOT_STANDARDS.match(found.key) or "CFR" in text[start : found.end + 4]:
+        return False
+    if found.key.partition(" ")[0] not in _ALSO_WORDS:
+        return True
+    return bool(_USUAL_NUMBER.match(found.key)) and not _QUANTITY.search(text, max(start - 3, 0), start)
 
 
 def _with_those_after(text: str, first: Designation) -> Iterator[Designation]:
@@ -165,8 +193,8 @@ def _same_series(issuer: str, first: str, second: str) -> bool:
 
 
 def _regulation(code: str, text: str, start: int, end: int) -> Designation | None:
-    before = _CFR_TITLE.search(text, max(start - 11, 0), start)
-    part = _CFR_PART.match(text, end)
+    before = _CODE_TITLE.search(text, max(start - 11, 0), start)
+    part = _CODE_PART.match(text, end)
     if not part or not (title := part[1] or (before and before[1])):
         return None
     name = f"{title} {code} {part[2]}" + (f" Subpart {part[3]}" if part[3] and "." not in part[2] else "")
@@ -184,15 +212,14 @@ def _federal(text: str, start: int) -> Designation | None:
 
 
 def _is_year(body: str, number: str, suffix: str) -> bool:
+    """Whether what follows the last hyphen is a year, and not more of the number."""
     if not re.search(r"\d", number):
         return False
     if len(suffix) == 4:
         return not body.startswith("AF")
-    return (
-        body not in NUMBER_THEIR_PARTS
-        and not re.search(r"\d{4}-\d", number)
-        or (body in ("IEC", "ISO") and suffix.startswith("0"))
-    )
+    if body in NUMBER_THEIR_PARTS:
+        return body in ("IEC", "ISO") and suffix.startswith("0")
+    return not re.search(r"\d{4}-\d", number)
 
 
 def _edition(year: str, letter: str) -> str:

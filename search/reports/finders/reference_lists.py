@@ -36,9 +36,11 @@ _ORGANISATION = re.compile(
     r"\([A-Z/&]{2,20}\)\W{0,3}$|:$|\bInc\b|\bAssociation\b|\bInstitute\b|\bInternational$"
 )
 _DATE = r"\((?=[^()]{0,60}(?:(?:19|20)\d\d|\bRev|\bEd|[Vv]ersion|updated|DATE))([^()]{1,120})\)"
-_DATED_NAME = re.compile(rf"([A-Z\d][^\s(]*(?: [^\s(]+){{0,4}}?)(?: ?{_DATE}| ?\.{{3}}| \| )")
+_DATED_NAME = re.compile(rf"((?:\d+ )?[A-Z][^\s(]*?(?: [^\s(]+?){{0,4}}?)(?: ?{_DATE}| ?\.{{3}}| \| )")
 _DATE_FIRST = re.compile(rf" ?{_DATE}")
-_DATE_LAST = re.compile(r"[;,] ((?:19|20)\d\d[a-z]?)(?: \([^()]{1,40}\)|,? with [^;]{1,60}| [Ee]dition)?\.?$")
+_DATE_LAST = re.compile(
+    r"(?:[;,]| \|) ((?:19|20)\d\d[a-z]?)(?: \([^()]{1,40}\)|,? with [^;]{1,60}| [Ee]dition)?\.?$"
+)
 _CAPITAL_NAME = re.compile(r"[A-Z][A-Z&/-]{2,20}(?: [A-Z][A-Z&/-]{1,20}){0,3}(?= [A-Z][a-z])")
 _AFTER_BARE_NUMBER = re.compile(r" ?(?:\.\.|…|[-—:|,(\"“])| Standard")
 # Where a reader has run several entries together, dot leaders still mark each.
