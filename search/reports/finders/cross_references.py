@@ -33,7 +33,7 @@ _TITLE_FOLLOWS = re.compile(r"[\s,:\"“\[\]–—-]{1,4}(?:[A-Z][A-Za-z]|paragr
 # runs of figures such as telephone numbers.
 _OTHER_BEFORE = re.compile(
     r"(?:\b(?:CDPH|CFR|IBC|NEC|USC|CA|California|Code|Act),?\s(?i:section|specification)|(?i:attachment|appendix)|\d)\s$"
-    r"|[A-Z]--?$"
+    r"|[A-Z]--?$|[a-z]/$"
 )
 _OTHER_AFTER = re.compile(
     r"-[A-Z\d]\b|\.\d|\sof\s(?:[A-Z]{2,8}\s[A-Z]?\d|(?:the\s)?(?:(?:[A-Z][\w.]*|and)\s){0,6}(?:Code|Act|Regulations))"

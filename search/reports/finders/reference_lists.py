@@ -118,9 +118,10 @@ def _entry(position: int, text: str, designation: Designation) -> Entry:
         designation = designation._replace(edition=_edition_in(date[1]))
     title = rest.lstrip(" .…-—:|,").rstrip(" .")[:300]
     has_number = designation.name != written[:200] or designation_at_start(written)
-    return Entry(
-        position, designation, title, (*([] if has_number else [written]), *_SHORT_TITLE.findall(title))
-    )
+    short_titles = [
+        name for name in _SHORT_TITLE.findall(title) if name not in KNOWN_ISSUERS and name not in written
+    ]
+    return Entry(position, designation, title, (*([] if has_number else [written]), *short_titles))
 
 
 def _edition_in(date: str) -> str:
