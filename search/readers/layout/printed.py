@@ -1,0 +1,13 @@
+"""From printed pages to a Document."""
+
+from search.readers.layout.pages import Page
+from search.readers.manual.assembly import assemble
+from search.readers.tree import Document
+
+
+def assemble_pages(name: str, pages: list[Page]) -> Document:
+    filled = [page for page in pages if page.lines]
+    for page in filled:
+        page.lines[0].opens_page = True
+    lines = [line for page in filled for line in page.lines]
+    return assemble(name, lines, {page.lines[0]: page.running for page in filled if page.running})

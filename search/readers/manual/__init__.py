@@ -1,0 +1,1 @@
+"""Splits a file's lines into sections, and accounts for what stands outside them."""

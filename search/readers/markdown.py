@@ -1,0 +1,74 @@
+"""Markdown as lines: its marks become headings, table rows and notes, and typed labels stay as typed."""
+
+import re
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from search.readers.lines import CHARACTER_WIDTH, Line, Start, single_spaced
+
+# In a specification, "1." is a label to be cited as typed, and an indent is no sign of code.
+_PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable(["list", "code"])
+_FRONT_MATTER = re.compile(r"\A---\r?\n(?:\w[\w-]*:.*\n(?:[ -].*\n)*?)+---\r?\n")
+_COMMENT = re.compile(r"<!--(.*)-->\s*", re.DOTALL)
+_TAG = re.compile(
+    r"</?(?:a|b|br|center|div|em|font|h\d|i|img|li|ol|p|span|strong|su[bp]|t[a-z]+|u|ul)\b[^<>]*>", re.I
+)
+_BULLET_BEFORE_LABEL = re.compile(r"[-*+] (?=\(?(?:\d{1,2}|[A-Za-z])[.)](?:\d| ))")
+
+
+def markdown_lines(text: str) -> list[Line]:
+    source = _FRONT_MATTER.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+    rows = source.split("\n")
+    lines: list[Line] = []
+    rank = 0
+    cells: list[str] | None = None
+    for token in _PARSER.parse(source):
+        match token.type:
+            case "heading_open" | "heading_close":
+                rank = int(token.tag[1]) if token.nesting > 0 else 0
+            case "tr_open":
+                cells = []
+            case "tr_close" if cells is not None:
+                if any(cells):
+                    lines.append(Line(" | ".join(cells), cells=tuple(cells)))
+                cells = None
+            case "inline" if cells is not None:
+                cells.append(single_spaced(_plain(token.children or [])))
+            case "inline":
+                first = token.map[0] if token.map else 0
+                wording = _plain(token.children or []).split("\n")
+                lines += _paragraph(wording, rows[first : first + len(wording)], rank)
+            case "html_block" if comment := _COMMENT.fullmatch(token.content):
+                lines += [Line(note, is_note=True) for note in [single_spaced(comment[1])] if note]
+            case "html_block" | "fence":
+                wording = _TAG.sub(" ", token.content).split("\n")
+                lines += _paragraph(wording, wording, 0)
+    return lines
+
+
+def _paragraph(wording: list[str], typed: list[str], rank: int) -> list[Line]:
+    lines: list[Line] = []
+    for place, words in enumerate(wording):
+        if text := single_spaced(words):
+            row = typed[min(place, len(typed) - 1)].expandtabs(4) if typed else ""
+            if bullet := _BULLET_BEFORE_LABEL.match(text):
+                text = text[bullet.end() :]
+            left = (len(row) - len(row.lstrip())) * CHARACTER_WIDTH
+            lines.append(Line(text, left=left, start=Start.LINE if lines else Start.PARAGRAPH, rank=rank))
+    return lines
+
+
+def _plain(tokens: list[Token]) -> str:
+    pieces = []
+    struck = False
+    for token in tokens:
+        if token.type in ("s_open", "s_close"):
+            struck = token.nesting > 0
+        elif token.type in ("softbreak", "hardbreak"):
+            pieces.append("\n")
+        elif token.type == "html_inline":
+            pieces.append(_TAG.sub(" " * token.content.lower().startswith("<br"), token.content))
+        elif not struck:
+            pieces.append(token.content)
+    return "".join(pieces)

@@ -1,0 +1,1 @@
+"""Lines to a tree of PARTs, articles and paragraphs. The one outline builder for Word, PDF and text."""

@@ -1,0 +1,76 @@
+"""Finds notes to the specifier by their wording or their box, where no style marks them."""
+
+import re
+from collections.abc import Iterator
+
+from search.readers.lines import Line, Start
+from search.readers.outline.labels import typed_label
+
+_NOTE_OPENING = re.compile(
+    r"[\W_]{0,8}(?:notes? to (?:the )?(?:specifier|spec(?:ification)? writer|editor|designer|a/e)s?"
+    r"|(?:spec(?:ification)?s? ?writer|specifier|editor|designer)[’']?s?[’']? notes?)\b",
+    re.IGNORECASE,
+)
+_BOX_EDGE = "*" * 20
+_TALLEST_BOX = 400
+
+
+def mark_notes(lines: list[Line]) -> list[Line]:
+    """The lines with their notes marked, and without the rows of asterisks that box them."""
+    kept = list(_unboxed(lines))
+    for index, line in enumerate(kept):
+        if not line.is_note and not line.marker and _NOTE_OPENING.match(line.text):
+            line.start = Start.PARAGRAPH
+            for member in _note_at(kept, index):
+                member.is_note = True
+    return kept
+
+
+def _unboxed(lines: list[Line]) -> Iterator[Line]:
+    edges = [index for index, line in enumerate(lines) if line.text.startswith(_BOX_EDGE) and _is_edge(line)]
+    edge = 0
+    while edge + 1 < len(edges):
+        inside = lines[edges[edge] + 1 : min(edges[edge + 1], edges[edge] + _TALLEST_BOX)]
+        if inside and len(inside) < _TALLEST_BOX - 1 and _is_boxed_note(inside):
+            for line in inside:
+                line.is_note = True
+            edge += 1
+        edge += 1
+    for index in edges:
+        if index + 1 < len(lines):
+            lines[index + 1].start = Start.PARAGRAPH
+    dropped = set(edges)
+    return (line for index, line in enumerate(lines) if index not in dropped)
+
+
+def _is_edge(line: Line) -> bool:
+    return not line.text.strip("* \t")
+
+
+def _is_boxed_note(inside: list[Line]) -> bool:
+    """Rows of asterisks also serve as rules between headings; what stands between those is no note."""
+    if inside[0].text.upper().startswith("NOTE"):
+        return True
+    labels = (typed_label(line.text) for line in inside if line.start is Start.PARAGRAPH)
+    return not any(label and (label.numbers or label.marker[0].isupper()) for label in labels) and not any(
+        line.marker or line.text.startswith("SECTION") for line in inside
+    )
+
+
+def _note_at(lines: list[Line], index: int) -> Iterator[Line]:
+    """A note is one paragraph. Under a bare "SPEC WRITER NOTES:", it is the list 1., 2., 3. that follows."""
+    opening = lines[index]
+    yield opening
+    has_list = opening.text.endswith(":") and len(opening.text) < 40
+    items = 0
+    for line in lines[index + 1 : index + _TALLEST_BOX]:
+        label = typed_label(line.text)
+        if line.marker or line.is_note or _NOTE_OPENING.match(line.text):
+            return
+        if has_list and label and label.readings == (("1.", items + 1),):
+            items += 1
+        elif label and (line.start is not Start.WRAP or not label.text[:1].islower()):
+            return
+        elif line.start is Start.PARAGRAPH and not (has_list and line is lines[index + 1]):
+            return
+        yield line

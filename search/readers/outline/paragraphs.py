@@ -1,0 +1,111 @@
+"""Joins a section's lines into paragraphs and table rows, each with the label that proved true."""
+
+import re
+from dataclasses import dataclass
+
+from search.readers.lines import (
+    CHARACTER_WIDTH,
+    Line,
+    Start,
+    breaks_off,
+    ends_sentence,
+    is_capitals,
+    is_title,
+)
+from search.readers.outline.labels import Label, read_label
+from search.readers.outline.sequence import Sequence
+
+_HYPHENATED = re.compile(r"[^\W_][-/]$")
+_LEADERS = re.compile(r" ?(?:\.{5,}|…{2,}\.*) ?")
+
+
+@dataclass(slots=True)
+class Paragraph:
+    first: Line
+    last: Line
+    # The text of each line, with the space or tab that joins it to the one before.
+    pieces: list[str]
+    label: Label | None = None
+    # A list item's depth below its heading, from 1.
+    depth: int = 0
+
+    @property
+    def is_numbered_heading(self) -> bool:
+        return self.label is not None and bool(self.label.numbers)
+
+    @property
+    def is_heading(self) -> bool:
+        return self.is_numbered_heading or (self.first.rank > 0 and not self.label)
+
+    def add(self, line: Line) -> None:
+        if line.start is Start.CELL:
+            joint = "\t"
+        else:
+            joint = "" if _HYPHENATED.search(self.last.text[-2:]) else " "
+        self.pieces.append(joint + line.text)
+        self.last = line
+
+
+def join_paragraphs(lines: list[Line]) -> list[Paragraph]:
+    labels = [read_label(line) for line in lines]
+    sequence = Sequence(lines, labels)
+    paragraphs: list[Paragraph] = []
+    for index, (line, label) in enumerate(zip(lines, labels, strict=True)):
+        if label and (depth := sequence.judge(index, label)) is not None:
+            paragraphs.append(Paragraph(line, line, [label.text], label, depth))
+            continue
+        if "....." in line.text or "……" in line.text:
+            line.text = _LEADERS.sub("\t", line.text).strip() or line.text
+        if paragraphs and _continues(paragraphs[-1], line):
+            paragraphs[-1].add(line)
+            continue
+        if line.rank:
+            sequence.close_lists()
+        paragraphs.append(Paragraph(line, line, [line.text]))
+    return paragraphs
+
+
+def _continues(paragraph: Paragraph, line: Line) -> bool:
+    last = paragraph.last
+    if line.is_note != last.is_note or line.cells or last.cells:
+        return False
+    if paragraph.pieces == [""]:
+        return True
+    if line.rank or last.rank:
+        return False
+    if line.start is Start.CELL:
+        return True
+    if paragraph.is_numbered_heading and is_title(paragraph.pieces[0]):
+        return _continues_title(paragraph, line)
+    if line.start is Start.PARAGRAPH:
+        return _resumes_sentence(last.text, line.text) and not last.marker.endswith("-")
+    hangs = line.left > paragraph.first.left + CHARACTER_WIDTH
+    if "\t" in line.text and not hangs and ("\t" in paragraph.pieces[0] or ends_sentence(last.text)):
+        return False
+    if line.start is Start.WRAP:
+        return True
+    if line.text[0].islower() or breaks_off(last.text):
+        return True
+    if "\t" in paragraph.pieces[0] or (hangs and paragraph.label):
+        return hangs
+    return not ends_sentence(last.text) and not is_title(last.text)
+
+
+def _continues_title(heading: Paragraph, line: Line) -> bool:
+    title = heading.last.text
+    if line.start is Start.PARAGRAPH or len(heading.pieces) > 3:
+        return (
+            not is_capitals(title) and title is not heading.first.text and _resumes_sentence(title, line.text)
+        )
+    if line.start is Start.WRAP and line.text[0].islower():
+        return True
+    if is_capitals(heading.pieces[0]):
+        return is_capitals(line.text) and (line.start is Start.WRAP or breaks_off(title) or title[-1] == ",")
+    return line.start is Start.WRAP and (len(title) > 50 or is_title(line.text))
+
+
+def _resumes_sentence(before: str, text: str) -> bool:
+    """A typist's return, or a page's end, in the middle of a sentence."""
+    if ends_sentence(before) or "\t" in text:
+        return False
+    return breaks_off(before) or (text[0].islower() and (len(before) > 40 or not is_title(before)))

@@ -1,0 +1,56 @@
+"""Marks the paragraphs that ranking and reports treat apart: lettered headings and listed standards."""
+
+import re
+
+from search.readers.lines import is_title
+from search.readers.tree import Node, NodeType
+
+_LONGEST_LETTERED_HEADING = 80
+_LISTS_STANDARDS = re.compile(
+    r"\W*(?:(?:(?:applicable|referenced?|industry|codes and|references and) )+"
+    r"(?:publications|standards|documents|specifications)|references?|standards)\b(?: and \w+)?\W*",
+    re.IGNORECASE,
+)
+# "ASTM C920", "C509-06", "29 CFR 1910", "MLIT SS Chapter 9", "A-A-1555"; or an edition after a name.
+_DESIGNATION = re.compile(
+    r"[\[/ ]*(?:(?:[A-Z][A-Z/&.-]+,? ){0,4}(?:Chapter |Standard |No\. ?)?[A-Z./-]{0,12}\d"
+    r"|[A-Z]{2}[^()]{0,40} \((?:19|20)\d\d)"
+)
+_SENTENCE = re.compile(r"\b(?:shall|must|comply|(?:is|are) (?:listed|referred|referenced))\b")
+
+
+def mark_roles(nodes: list[Node], *, lists_standards: bool = False) -> None:
+    for node in nodes:
+        if node.hidden:
+            continue
+        if lists_standards and not node.is_heading and _is_standard(node.text):
+            _mark_reference(node)
+        elif node.marker and not node.is_heading:
+            node.is_heading = _heads_children(node)
+        opens_list = node.is_heading and _LISTS_STANDARDS.fullmatch(node.text[:100]) is not None
+        if node.children:
+            mark_roles(node.children, lists_standards=lists_standards or opens_list)
+
+
+def _is_standard(text: str) -> bool:
+    return _DESIGNATION.match(text) is not None and not _SENTENCE.search(text)
+
+
+def _mark_reference(node: Node) -> None:
+    node.is_reference = True
+    if node.cells:
+        node.text, node.cells = " ".join(filter(None, node.cells)), ()
+    if node.type is NodeType.CONTINUATION:
+        node.type = NodeType.PR1
+
+
+def _heads_children(node: Node) -> bool:
+    """As "Sealant Types:" does, and not "Provide the following:" or "Color: White"."""
+    title = node.text.rstrip(":. ")
+    if (
+        len(title) > _LONGEST_LETTERED_HEADING
+        or ": " in title
+        or all(child.hidden for child in node.children)
+    ):
+        return False
+    return is_title(title) or (node.text.endswith(":") and len(title.split()) <= 3 and "follow" not in title)

@@ -1,0 +1,114 @@
+"""Plain text and Markdown: one section, or a whole project manual."""
+
+import re
+from itertools import pairwise
+
+from charset_normalizer import from_bytes
+
+from search.readers.layout.margin_numbers import remove_margin_numbers
+from search.readers.layout.pages import Page
+from search.readers.layout.printed import assemble_pages
+from search.readers.layout.running import has_page_mark, remove_running_lines
+from search.readers.layout.wrapping import mark_wrapping
+from search.readers.limits import MAX_MARKUP_MB, MEGABYTE
+from search.readers.lines import CHARACTER_WIDTH, Line, clean_characters, ends_sentence
+from search.readers.manual.assembly import assemble
+from search.readers.markdown import markdown_lines
+from search.readers.tree import Document, UnreadableFile
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_LINE_HEIGHT = 12.0
+# Text taken from print has lost its indents, so full lines differ this much in length.
+_RAGGED_EDGE = 16 * CHARACTER_WIDTH
+_WIDEST_WRAPPED_LINE = 140
+_GAP = re.compile(r"[ \t]{2,}|\t")
+_RULE = re.compile(r"[-=_+| \t]{4,}")
+
+
+def read_text(name: str, content: bytes) -> Document:
+    text = clean_characters(_decode(content))
+    if not text.strip():
+        raise UnreadableFile("The file has no text. Save or download it again.")
+    if name.lower().endswith((".md", ".markdown")):
+        return assemble(name, markdown_lines(text), {})
+    pages = _pages(text)
+    numbered = False
+    for page in pages:
+        numbered = remove_margin_numbers(page, _trim, expected=numbered)
+    if len(pages) == 1:
+        pages = _split_at_page_marks(pages[0])
+    if len(pages) > 1:
+        remove_running_lines(pages)
+    if _is_wrapped(pages):
+        mark_wrapping(pages, slack=_RAGGED_EDGE)
+    return assemble_pages(name, pages)
+
+
+def _decode(content: bytes) -> str:
+    if len(content) > MAX_MARKUP_MB * MEGABYTE:
+        raise UnreadableFile(
+            f"The text is larger than {MAX_MARKUP_MB} MB. Split it, or raise SPECR_MAX_MARKUP_MB."
+        )
+    decoded = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    if decoded is None or content.startswith((b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")):
+        raise UnreadableFile(
+            "This is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8, or give it the extension"
+            " of its real format."
+        )
+    return str(decoded)
+
+
+def _pages(text: str) -> list[Page]:
+    sheets = text.split("\f")
+    pages = []
+    for number, sheet in enumerate(sheets, 1):
+        lines = []
+        for row, typed in enumerate(sheet.splitlines()):
+            words = typed.strip()
+            if words and not _RULE.fullmatch(words):
+                spread = typed.expandtabs().rstrip()
+                left, right = len(spread) - len(spread.lstrip()), len(spread)
+                lines.append(
+                    Line(
+                        _GAP.sub(_space_or_tab, words),
+                        number if len(sheets) > 1 else None,
+                        left * CHARACTER_WIDTH,
+                        right * CHARACTER_WIDTH,
+                        row * _LINE_HEIGHT,
+                    )
+                )
+        pages.append(Page(lines))
+    return pages
+
+
+def _space_or_tab(gap: re.Match[str]) -> str:
+    return " " if gap[0] == "  " else "\t"
+
+
+def _trim(line: Line, text: str) -> None:
+    if line.text.endswith(text):
+        line.left = max(line.left, line.right - len(text) * CHARACTER_WIDTH)
+    line.text = text
+
+
+def _split_at_page_marks(whole: Page) -> list[Page]:
+    """Without form feeds, the lines that number the pages show where headers and footers are."""
+    pages = [Page([])]
+    for line in whole.lines:
+        pages[-1].lines.append(line)
+        if has_page_mark(line.text):
+            pages.append(Page([]))
+    return pages if len(pages) > 2 else [whole]
+
+
+def _is_wrapped(pages: list[Page]) -> bool:
+    """A word processor saves each paragraph as one line, however long."""
+    lines = [line for page in pages for line in page.lines]
+    run_on = sum(
+        len(above.text) > 35
+        and line.text[:2].isalpha()
+        and line.text[0].islower()
+        and not ends_sentence(above.text)
+        for above, line in pairwise(lines)
+    )
+    return run_on > sum(len(line.text) > _WIDEST_WRAPPED_LINE for line in lines)

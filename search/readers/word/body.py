@@ -1,0 +1,203 @@
+"""Walks a Word file's paragraphs and tables in reading order, and gives them as lines."""
+
+import re
+from collections.abc import Iterator
+
+from docx.opc.constants import RELATIONSHIP_TYPE
+from lxml.etree import _Element as Element
+
+from search.readers.lines import Line, Start, clean_characters, is_prose, single_spaced
+from search.readers.outline.labels import read_label, typed_label
+from search.readers.word.markup import W, child, number, value
+from search.readers.word.numbering import Numbered, Numbering
+from search.readers.word.package import WordPackage
+from search.readers.word.runs import LEFT_OUT, Wording, gather
+from search.readers.word.styles import Format, Styles
+
+_RELATIONSHIP_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
+_WHITE_SPACE = re.compile(r"\s+")
+_ROW = re.compile(r"[^\n\f]+|\f")
+_WORD = re.compile(r"[A-Za-z]{3}")
+_MOST_MERGED_COLUMNS = 63
+_LONGEST_HEADING = 200
+
+
+class Body:
+    def __init__(self, package: WordPackage) -> None:
+        self._package = package
+        self._styles = Styles(package.part_of_type(RELATIONSHIP_TYPE.STYLES))
+        self._numbering = Numbering(package.part_of_type(RELATIONSHIP_TYPE.NUMBERING), self._styles)
+        self._footnotes = {
+            (kind, note.get(W + "id")): note
+            for kind, link in (
+                ("footnote", RELATIONSHIP_TYPE.FOOTNOTES),
+                ("endnote", RELATIONSHIP_TYPE.ENDNOTES),
+            )
+            if (part := package.part_of_type(link)) is not None
+            for note in part
+        }
+        self._running_texts: dict[str, list[str]] = {}
+        # Word's own "sections": stretches of pages with one header and footer.
+        self._section_ends: list[Element] = []
+        self._opens_page = False
+        self.lines: list[Line] = []
+        self.running: dict[Line, list[str]] = {}
+        self._read()
+
+    def _read(self) -> None:
+        stretches: list[tuple[int, Element | None]] = []
+        for line in self._blocks(self._package.body):
+            stretches += [(len(self.lines), end) for end in self._section_ends]
+            self._section_ends.clear()
+            self.lines.append(line)
+        stretches += [
+            (len(self.lines), end) for end in (*self._section_ends, child(self._package.body, "sectPr"))
+        ]
+        start = 0
+        # A stretch that names no header has that of the stretch before.
+        inherited: dict[tuple[str, str], str] = {}
+        for end, properties in stretches:
+            for link in (
+                () if properties is None else properties.iter(W + "headerReference", W + "footerReference")
+            ):
+                inherited[str(link.tag), link.get(W + "type", "")] = link.get(_RELATIONSHIP_ID, "")
+            if start < end:
+                self.lines[start].opens_page = value(properties, "type") != "continuous" or not start
+                self.running[self.lines[start]] = [
+                    text for key in inherited.values() for text in self._texts(key)
+                ]
+            start = end
+
+    def _texts(self, relationship_id: str) -> list[str]:
+        if relationship_id not in self._running_texts:
+            part = self._package.part(relationship_id)
+            lines = [] if part is None else list(self._blocks(part))[:10]
+            self._running_texts[relationship_id] = ["\t".join(line.cells) or line.text for line in lines]
+        return self._running_texts[relationship_id]
+
+    def _blocks(self, container: Element) -> Iterator[Line]:
+        wording = Wording()
+        for block in _within(container, "p", "tbl"):
+            if block.tag == W + "tbl":
+                yield from self._table(block)
+                continue
+            properties = child(block, "pPr")
+            paragraph = self._styles.of_paragraph(properties)
+            gather(block, wording, self._styles, hidden=bool(paragraph.hidden or paragraph.is_note))
+            # With its mark deleted, a paragraph runs into the next, and has no number of its own.
+            if (
+                child(properties, "rPr", "del") is not None
+                or child(properties, "rPr", "moveFrom") is not None
+            ):
+                following = block.getnext()
+                if not wording.shown or (following is not None and following.tag == W + "p"):
+                    continue
+            yield from self._paragraph(paragraph, wording)
+            wording = Wording()
+            if (section_end := child(properties, "sectPr")) is not None:
+                self._section_ends.append(section_end)
+
+    def _paragraph(self, paragraph: Format, wording: Wording) -> Iterator[Line]:
+        numbered = self._numbering.count(paragraph)
+        self._opens_page |= paragraph.opens_page
+        shown, hidden = clean_characters("".join(wording.shown)), clean_characters("".join(wording.hidden))
+        lines = list(self._rows(shown, paragraph, numbered))
+        if numbered and numbered.marker and (lines or not hidden.strip()):
+            lines = _labelled(lines, numbered)
+        yield from lines
+        if note := single_spaced(hidden):
+            marker = numbered.marker if numbered and not lines else ""
+            yield Line(f"{marker} {note}".lstrip(), is_note=True)
+        footnotes = (self._footnotes.pop(reference, None) for reference in wording.references)
+        for aside in (*wording.text_boxes, *footnotes):
+            if aside is not None:
+                yield from self._blocks(aside)
+
+    def _rows(self, text: str, paragraph: Format, numbered: Numbered | None) -> Iterator[Line]:
+        """The paragraph's lines, as its typed line breaks divide it."""
+        left = paragraph.left if paragraph.left is not None else (numbered and numbered.left) or 0.0
+        start = Start.PARAGRAPH
+        for row in _ROW.findall(text):
+            if row == "\f":
+                self._opens_page, start = True, Start.PARAGRAPH
+            elif words := row.strip():
+                # Tabs may set out a table by hand; inside a sentence they are slips.
+                words = (
+                    _WHITE_SPACE.sub(_space_or_tab, words) if _is_tabulated(words) else single_spaced(words)
+                )
+                line = Line(words, left=left, start=start, opens_page=self._opens_page)
+                if start is Start.PARAGRAPH and len(words) <= _LONGEST_HEADING and not words.endswith("."):
+                    line.rank = 0 if numbered and numbered.marker else paragraph.rank
+                self._opens_page, start = False, Start.WRAP
+                yield line
+
+    def _table(self, table: Element) -> Iterator[Line]:
+        rows = [
+            [(cell, list(self._blocks(cell))) for cell in _within(row, "tc")]
+            for row in _within(table, "tr")
+            if child(row, "trPr", "del") is None
+        ]
+        if _only_lays_out([[lines for _, lines in row] for row in rows]):
+            yield from (line for row in rows for _, lines in row for line in lines)
+            return
+        for row in rows:
+            cells: list[str] = []
+            for cell, lines in row:
+                cells.append(
+                    single_spaced(
+                        " ".join(f"{line.marker} {line.text}" for line in lines if not line.is_note)
+                    )
+                )
+                cells += [""] * min((number(cell, "tcPr", "gridSpan") or 1) - 1, _MOST_MERGED_COLUMNS)
+            while cells and not cells[-1]:
+                cells.pop()
+            members = [line for _, lines in row for line in lines]
+            if cells:
+                yield Line(" | ".join(cells), cells=tuple(cells), opens_page=members[0].opens_page)
+            yield from (line for line in members if line.is_note)
+
+
+def _within(container: Element, *names: str) -> Iterator[Element]:
+    """The container's paragraphs, rows or cells, also those inside content controls and insertions."""
+    tags = [W + name for name in names]
+    for element in container:
+        if element.tag in tags:
+            yield element
+        elif element.tag not in LEFT_OUT:
+            yield from _within(element, *names)
+
+
+def _labelled(lines: list[Line], numbered: Numbered) -> list[Line]:
+    """Some masters print "END OF SECTION", or a section's whole heading, as a paragraph's number."""
+    label = typed_label(numbered.marker)
+    is_wording = label is None and _WORD.search(numbered.marker) is not None
+    if not lines:
+        return [Line(numbered.marker)] if is_wording or (label and label.numbers) else []
+    first = lines[0]
+    if is_wording:
+        first.text = f"{numbered.marker} {first.text}"
+    else:
+        first.marker, first.level = numbered.marker, numbered.level
+    return lines
+
+
+def _is_tabulated(text: str) -> bool:
+    label = typed_label(text) if "\t" in text else None
+    return "\t" in text and not is_prose(text) and not (label and label.numbers) and not text.endswith(".")
+
+
+def _space_or_tab(gap: re.Match[str]) -> str:
+    return "\t" if "\t" in gap[0] else " "
+
+
+def _only_lays_out(rows: list[list[list[Line]]]) -> bool:
+    """A frame around text, or an outline typed with its labels in one column and their text in the next."""
+    if all(len(row) <= 1 for row in rows):
+        return True
+    openings = [lines[0] for row in rows for lines in [next(filter(None, row), [])] if lines]
+    labels = [label for line in openings if (label := read_label(line))]
+    return (
+        any(label.numbers for label in labels)
+        and any(len(label.numbers) == 1 or label.readings for label in labels)
+        and all(sum(map(bool, row)) <= 2 for row in rows)
+    )
