@@ -22,9 +22,13 @@ def prepared(serializer: type[serializers.Serializer]) -> serializers.Serializer
     return serializer()
 
 
+def field_names(serializer: type[serializers.Serializer]) -> list[str]:
+    return list(prepared(serializer).fields.keys())
+
+
 def validate(serializer: type[serializers.Serializer], arguments: Mapping[str, Any]) -> dict[str, Any]:
     fields = prepared(serializer).fields
-    refuse_unknown(arguments, list(fields))
+    refuse_unknown(arguments, field_names(serializer))
     given, errors = {}, {}
     for name, value in arguments.items():
         field = fields[name]

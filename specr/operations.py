@@ -11,7 +11,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser, User
 from rest_framework.exceptions import NotAuthenticated
-from rest_framework.serializers import BaseSerializer, Serializer
+from rest_framework.serializers import Field, Serializer
 
 from specr.arguments import validate
 from specr.encoding import to_json
@@ -72,7 +72,7 @@ class Operation:
     path: str
     input: type[Serializer]
     # None for an operation that replies with a Download.
-    output: BaseSerializer | None
+    output: Field | None
     meta: Serializer | None = None
     # None only for an operation that moves a file, which MCP cannot.
     tool: Tool | None

@@ -38,7 +38,7 @@ def reply_schema(operation: Operation) -> Schema:
 def _mapper() -> AutoSchema:
     mapper = AutoSchema()
     mapper.registry, mapper.method, mapper.view = ComponentRegistry(), "GET", APIView()
-    mapper.view.request = None
+    mapper.view.request = None  # type: ignore[assignment]
     return mapper
 
 

@@ -84,7 +84,7 @@ def list_projects(*, caller: Caller) -> Reply:
 @operation(
     path="specs",
     input=SectionsInput,
-    output=ListedSectionSerializer(many=True, max_length=MAX_SECTIONS_LISTED),
+    output=serializers.ListField(child=ListedSectionSerializer(), max_length=MAX_SECTIONS_LISTED),
     meta=SectionsMetaSerializer(),
     tool=Tool("list_sections"),
     public=True,

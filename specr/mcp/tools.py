@@ -6,7 +6,7 @@ from typing import Any
 
 from rest_framework.exceptions import NotFound
 
-from specr.arguments import prepared, refuse_unknown, validate
+from specr.arguments import field_names, refuse_unknown, validate
 from specr.failures import describe
 from specr.operations import Caller, Operation, Tool, ToolResult, all_operations
 from specr.schemas import Schema, input_schema, reply_schema
@@ -51,9 +51,9 @@ def call(caller: Caller, name: str, arguments: Mapping[str, Any]) -> dict[str, A
     if name not in published():
         return failed(NotFound(f"No tool is named {name[:80]!r}."))
     tool, operation = published()[name]
-    rest_names = {tool.renames.get(field, field): field for field in prepared(operation.input).fields}
+    rest_names = {tool.renames.get(field, field): field for field in field_names(operation.input)}
     try:
-        refuse_unknown(arguments, [*rest_names, *(prepared(tool.options).fields if tool.options else ())])
+        refuse_unknown(arguments, [*rest_names, *(field_names(tool.options) if tool.options else ())])
         extra = {key: value for key, value in arguments.items() if key not in rest_names}
         options = validate(tool.options, extra) if tool.options else {}
         given = {rest_names[key]: value for key, value in arguments.items() if key in rest_names}

@@ -52,7 +52,8 @@ def restore(file: Path) -> None:
             stderr=errors,
         )
         assert psql.stdin
-        script = [_program("pg_restore"), "--no-owner", "--no-privileges", "--no-comments", "--file=-", file]
+        portable = ["--no-owner", "--no-privileges", "--no-comments"]
+        script = [str(_program("pg_restore")), *portable, "--file=-", str(file)]
         with psql, suppress(BrokenPipeError):
             psql.stdin.write(_EMPTY_DATABASE)
             unread = subprocess.run(script, stdout=psql.stdin, stderr=errors).returncode

@@ -24,12 +24,12 @@ class FailureSerializer(serializers.Serializer):
 class OperationSchema(AutoSchema):
     @property
     def operation(self) -> Operation:
-        return self.view.operations[self.method]
+        return self.view.operations[self.method]  # type: ignore[attr-defined]
 
     def get_operation_id(self) -> str:
         return self.operation.tool.name if self.operation.tool else self.operation.name
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         return self.operation.description
 
     def get_tags(self) -> list[str]:
