@@ -3,8 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from django.apps import apps
 from django.db import connection
 from django.db.models import Model
+
+_FEW_ROWS = 2000
 
 
 def copy_into(model: type[Model], names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -16,3 +19,12 @@ def copy_into(model: type[Model], names: Sequence[str], rows: Iterable[Sequence[
         copy.set_types([field.db_type(connection).partition("(")[0] for field in fields])
         for row in rows:
             copy.write_row(row)
+
+
+def refresh_statistics(rows_written: int) -> None:
+    """Autovacuum would get to it within minutes, during which searches are planned for smaller tables."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT reltuples FROM pg_class WHERE oid = 'search_paragraph'::regclass")
+        if rows_written > max(_FEW_ROWS, cursor.fetchone()[0] / 10):
+            tables = (model._meta.db_table for model in apps.get_app_config("search").get_models())
+            cursor.execute(f"ANALYZE (SKIP_LOCKED) {', '.join(tables)}")

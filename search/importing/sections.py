@@ -66,15 +66,19 @@ def import_section(
 def _lock_spec(owner: Owner, section: Section) -> tuple[Spec, bool]:
     """Make or find the spec, and hold its row, so that imports of one section take turns."""
     fields = {owner.kind: owner, "section": section.number}
-    proposed = Spec(title=section.title, **fields)
-    # Setting the title to itself locks a row that is there, and changes nothing.
-    [(key, uuid)] = fetch_rows(
-        f"INSERT INTO search_spec AS spec (uuid, {owner.kind}_id, section, title, imported_at)"
-        f" VALUES (%s, %s, %s, %s, now()) ON CONFLICT ({owner.kind}_id, section)"
-        " DO UPDATE SET title = spec.title RETURNING id, uuid",
-        [proposed.uuid, owner.pk, section.number, section.title],
-    )
-    return Spec(pk=key, uuid=uuid, title=section.title, **fields), uuid == proposed.uuid
+    spec = Spec(title=section.title, **fields)
+    # It goes round again only if the spec is deleted between the two statements.
+    while True:
+        if created := fetch_rows(
+            f"INSERT INTO search_spec (uuid, {owner.kind}_id, section, title, imported_at)"
+            " VALUES (%s, %s, %s, %s, now()) ON CONFLICT DO NOTHING RETURNING id",
+            [spec.uuid, owner.pk, section.number, section.title],
+        ):
+            spec.pk = created[0][0]
+            return spec, True
+        if existing := Spec.objects.select_for_update(no_key=True).filter(**fields).first():
+            existing.title = section.title
+            return existing, False
 
 
 def _stored_issue(spec: Spec) -> Issue:

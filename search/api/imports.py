@@ -1,0 +1,232 @@
+"""Uploading files, following the job, and reading what it changed."""
+
+from typing import Any
+from uuid import UUID
+
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from drf_spectacular.utils import inline_serializer
+from rest_framework import serializers
+from rest_framework.exceptions import NotFound, ValidationError
+
+from search.api.owners import OwnerSerializer
+from search.importing import reporting
+from search.importing.inputs import printable
+from search.importing.sources import Source
+from search.importing.uploads import queue_import
+from search.models import Change, ImportedFile, ImportJob, Library, Project, Revision
+from search.readers import check_size
+from search.readers.tree import NoticeKind, UnreadableFile
+from search.scope import OwnerInput, ScopeInput, find_owner, owner_to_write, select_specs
+from specr.database import read_snapshot
+from specr.operations import Caller, Reply, Tool, operation
+
+MAX_LISTED = 1000
+
+
+class UploadInput(OwnerInput):
+    files = serializers.ListField(
+        child=serializers.FileField(allow_empty_file=True),
+        min_length=1,
+        help_text="SEC, Word, PDF or text files, or ZIPs of them.",
+    )
+
+
+class ImportPageInput(serializers.Serializer):
+    limit = serializers.IntegerField(min_value=1, max_value=MAX_LISTED, default=50)
+    offset = serializers.IntegerField(min_value=0, max_value=10_000_000, default=0)
+
+
+class ImportsInput(OwnerInput, ImportPageInput):
+    pass
+
+
+class ImportInput(ImportPageInput):
+    id = serializers.UUIDField(source="job_id")
+
+
+class ChangesInput(ScopeInput, ImportPageInput):
+    importId = serializers.UUIDField(source="job_id", required=False, help_text="One import's changes.")
+    specId = serializers.UUIDField(source="spec_id", required=False)
+    kind = serializers.ChoiceField(Change.Kind.values, required=False)
+
+
+class ImportPageSerializer(serializers.Serializer):
+    total = serializers.IntegerField()
+    offset = serializers.IntegerField()
+    limit = serializers.IntegerField()
+    nextOffset = serializers.IntegerField(allow_null=True)
+
+
+def _counts(name: str, *keys: str) -> serializers.Serializer:
+    return inline_serializer(name, {key: serializers.IntegerField() for key in keys})
+
+
+class ImportSerializer(serializers.Serializer):
+    id = serializers.UUIDField()
+    name = serializers.CharField()
+    owner = OwnerSerializer()
+    status = serializers.ChoiceField(ImportJob.Status.values, help_text="`failed` if any file failed.")
+    progress = serializers.FloatField(help_text="From 0 to 1.")
+    error = serializers.CharField(allow_null=True, help_text="Why the job as a whole stopped.")
+    createdAt = serializers.DateTimeField()
+    finishedAt = serializers.DateTimeField(allow_null=True)
+    fileCounts = _counts("FileCounts", "total", "done", "failed", "skipped")
+    sectionCounts = _counts("SectionCounts", *Revision.Outcome.values)
+    paragraphCounts = _counts("ParagraphCounts", "total", *Change.Kind.values)
+
+
+class ImportNoticeSerializer(serializers.Serializer):
+    kind = serializers.ChoiceField([kind.value for kind in NoticeKind])
+    message = serializers.CharField()
+
+
+class ImportedSectionSerializer(serializers.Serializer):
+    specId = serializers.UUIDField()
+    section = serializers.CharField()
+    title = serializers.CharField()
+    outcome = serializers.ChoiceField(Revision.Outcome.values)
+    paragraphs = serializers.IntegerField()
+    added = serializers.IntegerField()
+    changed = serializers.IntegerField()
+    removed = serializers.IntegerField()
+    url = serializers.CharField()
+
+
+class ImportedFileSerializer(serializers.Serializer):
+    name = serializers.CharField()
+    status = serializers.ChoiceField(ImportedFile.Status.values)
+    error = serializers.CharField(allow_null=True, help_text="Why it failed or was skipped.")
+    notices = ImportNoticeSerializer(many=True)
+    sections = ImportedSectionSerializer(many=True)
+
+
+class ImportReportSerializer(ImportSerializer):
+    files = ImportedFileSerializer(many=True, help_text="Those that failed come first.")
+
+
+class ChangedParagraphSerializer(serializers.Serializer):
+    paragraphId = serializers.UUIDField()
+    label = serializers.CharField()  # type: ignore[assignment]
+    text = serializers.CharField()
+
+
+class ChangeSerializer(serializers.Serializer):
+    kind = serializers.ChoiceField(Change.Kind.values)
+    importId = serializers.UUIDField()
+    importedAt = serializers.DateTimeField()
+    specId = serializers.UUIDField()
+    section = serializers.CharField()
+    title = serializers.CharField()
+    before = ChangedParagraphSerializer(allow_null=True)
+    after = ChangedParagraphSerializer(allow_null=True)
+    url = serializers.CharField()
+
+
+def _page(total: int, offset: int, limit: int) -> dict[str, Any]:
+    following = offset + limit if offset + limit < total else None
+    return {"total": total, "offset": offset, "limit": limit, "nextOffset": following}
+
+
+def _find_job(caller: Caller, job_id: UUID) -> ImportJob:
+    if job := reporting.visible_jobs(caller).filter(pk=job_id).first():
+        return job
+    raise NotFound("No import has this id.")
+
+
+@operation(path="imports", method="POST", status=202, input=UploadInput, output=ImportSerializer(), tool=None)
+def start_import(*, caller: Caller, files: list[UploadedFile], library: str = "", project: str = "") -> Reply:
+    """Upload files into one library or project, which is made if its name is new.
+
+    Poll `/imports/{id}` until `finishedAt` is set. A section that is already there is replaced.
+    """
+    if bool(library) == bool(project):
+        raise ValidationError(
+            {name: ["Give exactly one of libraryId and projectId."] for name in ("libraryId", "projectId")}
+        )
+    sources = [Source(printable(file.name or ""), file) for file in files]  # type: ignore[arg-type]
+    for file, source in zip(files, sources, strict=True):
+        try:
+            check_size(file.size or 0)
+        except UnreadableFile as error:
+            raise ValidationError({"files": [f"{source.name}: {error}"]}) from None
+    with transaction.atomic():
+        owner = (
+            owner_to_write(caller, Library, library) if library else owner_to_write(caller, Project, project)
+        )
+        job = queue_import(owner, sources, caller.pk)
+        return Reply(reporting.job_summaries([job])[0])
+
+
+@operation(
+    path="imports",
+    input=ImportsInput,
+    output=ImportSerializer(many=True, max_length=MAX_LISTED),
+    meta=ImportPageSerializer(),
+    tool=Tool("list_imports"),
+    public=True,
+)
+@read_snapshot()
+def list_imports(*, caller: Caller, limit: int, offset: int, library: str = "", project: str = "") -> Reply:
+    """List imports, newest first, with how many sections and paragraphs each added or changed."""
+    jobs = reporting.visible_jobs(caller)
+    if library:
+        jobs = jobs.filter(library=find_owner(caller, Library, library))
+    if project:
+        jobs = jobs.filter(project=find_owner(caller, Project, project))
+    return Reply(reporting.job_summaries(jobs[offset : offset + limit]), _page(jobs.count(), offset, limit))
+
+
+@operation(
+    path="imports/{id}",
+    input=ImportInput,
+    output=ImportReportSerializer(),
+    meta=ImportPageSerializer(),
+    tool=Tool("get_import"),
+    public=True,
+)
+@read_snapshot()
+def get_import(*, caller: Caller, job_id: UUID, limit: int, offset: int) -> Reply:
+    """Get an import's progress and report: each file's sections, and what could not be read.
+
+    `limit` and `offset` page the files.
+    """
+    job = _find_job(caller, job_id)
+    files = reporting.troubled_first(job)
+    report = reporting.job_summaries([job])[0] | {
+        "files": reporting.file_reports(files[offset : offset + limit])
+    }
+    return Reply(report, _page(files.count(), offset, limit))
+
+
+@operation(
+    path="changes",
+    input=ChangesInput,
+    output=ChangeSerializer(many=True, max_length=MAX_LISTED),
+    meta=ImportPageSerializer(),
+    tool=Tool("list_changes"),
+    public=True,
+)
+@read_snapshot()
+def list_changes(
+    *,
+    caller: Caller,
+    limit: int,
+    offset: int,
+    job_id: UUID | None = None,
+    spec_id: UUID | None = None,
+    kind: str = "",
+    **scope: Any,
+) -> Reply:
+    """List the paragraphs that re-issues and addenda added, changed and removed, newest import first.
+
+    A section's first import lists none.
+    """
+    specs = select_specs(caller, **scope)
+    changes = Change.objects.filter(revision__spec__in=specs.filter(uuid=spec_id) if spec_id else specs)
+    if job_id:
+        changes = changes.filter(revision__job=_find_job(caller, job_id))
+    if kind:
+        changes = changes.filter(kind=kind)
+    page = changes.order_by("-revision__job__created_at", "pk")[offset : offset + limit]
+    return Reply(reporting.change_reports(page), _page(changes.count(), offset, limit))

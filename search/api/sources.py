@@ -1,0 +1,26 @@
+"""Downloading the file that a spec was read from."""
+
+from uuid import UUID
+
+from rest_framework import serializers
+from rest_framework.exceptions import NotFound
+
+from search.access import visible_specs
+from search.importing.sources import stored_chunks
+from search.models import Origin
+from specr.operations import Caller, Download, Reply, operation
+
+
+class SourceInput(serializers.Serializer):
+    id = serializers.UUIDField(source="spec_id")
+
+
+@operation(path="specs/{id}/source", input=SourceInput, output=None, tool=None, public=True)
+def download_source(*, caller: Caller, spec_id: UUID) -> Reply:
+    """Download the file that a section was last imported from. A PDF opens in the browser: add `#page=N`."""
+    origins = Origin.objects.filter(spec__in=visible_specs(caller).filter(uuid=spec_id))
+    if not (origin := origins.select_related("file").first()):
+        raise NotFound("No spec with a source file has this id.")
+    # Anything but a PDF is only saved: a browser would run the scripts in uploaded XML or HTML.
+    content_type = "application/pdf" if origin.is_pdf else "application/octet-stream"
+    return Reply(Download(origin.name, content_type, stored_chunks(origin.file), inline=origin.is_pdf))

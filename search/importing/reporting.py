@@ -1,0 +1,115 @@
+"""Jobs, their reports and their changes as plain values, within what the caller may see."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import Case, Count, Prefetch, Q, QuerySet, Sum, When
+
+from search.access import visible_owners
+from search.links import paragraph_url, spec_url
+from search.models import Change, ImportedFile, ImportJob, Library, Project, Revision
+from specr.operations import Caller
+
+_REVISION_TOTALS = {
+    **{outcome.value: Count("pk", filter=Q(outcome=outcome)) for outcome in Revision.Outcome},
+    **{f"{name}_sum": Sum(name) for name in ("paragraphs", *Change.Kind.values)},
+}
+
+
+def visible_jobs(caller: Caller) -> QuerySet[ImportJob]:
+    return ImportJob.objects.filter(
+        Q(library__in=visible_owners(caller, Library)) | Q(project__in=visible_owners(caller, Project))
+    ).select_related("library", "project")
+
+
+def job_summaries(jobs: Iterable[ImportJob]) -> list[dict[str, Any]]:
+    jobs = list(jobs)
+    statuses = ImportedFile.objects.filter(job__in=jobs).values_list("job", "status").annotate(Count("pk"))
+    files = {(job, status): count for job, status, count in statuses.order_by()}
+    revisions = Revision.objects.filter(job__in=jobs).values("job").annotate(**_REVISION_TOTALS)
+    totals = {row["job"]: row for row in revisions}
+    under_way = ImportedFile.objects.filter(
+        job__in=jobs, status=ImportedFile.Status.RUNNING, section_count__gt=0
+    ).annotate(written=Count("revisions"))
+    fractions = {file.job_id: file.written / file.section_count for file in under_way}
+
+    summaries = []
+    for job in jobs:
+        total: Any = totals.get(job.pk, {})
+        settled = {status: files.get((job.pk, status), 0) for status in ("done", "failed", "skipped")}
+        progress = (sum(settled.values()) + fractions.get(job.pk, 0)) / max(job.file_count, 1)
+        summaries.append(
+            {
+                "id": job.pk,
+                "name": job.name,
+                "owner": {"type": job.owner.kind, "id": job.owner.pk, "name": job.owner.name},
+                "status": job.status,
+                "progress": 1.0 if job.finished_at else round(progress, 3),
+                "error": job.error or None,
+                "createdAt": job.created_at,
+                "finishedAt": job.finished_at,
+                "fileCounts": {"total": job.file_count, **settled},
+                "sectionCounts": {outcome: total.get(outcome, 0) for outcome in Revision.Outcome.values},
+                "paragraphCounts": {
+                    "total": total.get("paragraphs_sum", 0),
+                    **{kind: total.get(f"{kind}_sum", 0) for kind in Change.Kind.values},
+                },
+            }
+        )
+    return summaries
+
+
+def troubled_first(job: ImportJob) -> QuerySet[ImportedFile]:
+    """Failures, then files with notices, so that the first page of a long report shows them."""
+    trouble = Case(When(status=ImportedFile.Status.FAILED, then=0), When(~Q(notices=[]), then=1), default=2)
+    return job.files.order_by(trouble, "position")
+
+
+def file_reports(files: QuerySet[ImportedFile]) -> list[dict[str, Any]]:
+    revisions = Prefetch("revisions", Revision.objects.select_related("spec").order_by("pk"))
+    return [
+        {
+            "name": file.name,
+            "status": file.status,
+            "error": file.error or None,
+            "notices": file.notices,
+            "sections": [_section_report(revision) for revision in file.revisions.all()],
+        }
+        for file in files.prefetch_related(revisions)
+    ]
+
+
+def change_reports(changes: QuerySet[Change]) -> list[dict[str, Any]]:
+    reports = []
+    for change in changes.select_related("revision__spec", "revision__job"):
+        spec, job = change.revision.spec, change.revision.job
+        before = {"paragraphId": change.old_uuid, "label": change.old_label, "text": change.old_text}
+        after = {"paragraphId": change.uuid, "label": change.label, "text": change.text}
+        reports.append(
+            {
+                "kind": change.kind,
+                "importId": job.pk,
+                "importedAt": job.created_at,
+                "specId": spec.uuid,
+                "section": spec.section,
+                "title": spec.title,
+                "before": before if change.old_uuid else None,
+                "after": after if change.uuid else None,
+                "url": paragraph_url(spec.uuid, change.uuid) if change.uuid else spec_url(spec.uuid),
+            }
+        )
+    return reports
+
+
+def _section_report(revision: Revision) -> dict[str, Any]:
+    return {
+        "specId": revision.spec.uuid,
+        "section": revision.spec.section,
+        "title": revision.spec.title,
+        "outcome": revision.outcome,
+        "paragraphs": revision.paragraphs,
+        "added": revision.added,
+        "changed": revision.changed,
+        "removed": revision.removed,
+        "url": spec_url(revision.spec.uuid),
+    }
