@@ -1,11 +1,12 @@
 """A file's lines as a Document: its sections, the text outside them, and the notices."""
 
 import re
+from itertools import pairwise
 from pathlib import PurePosixPath
 
 from search.readers.lines import Line, ends_sentence, is_prose, single_spaced
 from search.readers.manual.boundaries import Boundaries, Span
-from search.readers.manual.contents import CONTENTS_TITLE, without_own_index
+from search.readers.manual.contents import without_own_index
 from search.readers.manual.headings import (
     Heading,
     could_be_title,
@@ -24,7 +25,7 @@ from search.section_numbers import canonical_section
 _LONGEST_NAME = 180
 # More pages than this outside any section are a document of their own, not a section's attachment.
 _LONGEST_ATTACHMENT = 20
-_MOST_COVER_LINES = 60
+_MOST_COVER_PAGES, _MOST_COVER_LINES = 3, 60
 _COVER = re.compile(r"\bcover\b|title (?:page|sheet)|project manual", re.IGNORECASE)
 
 
@@ -41,6 +42,7 @@ class _Assembly:
         self._sections: dict[str, Section] = {}
         self._notices: list[Notice] = []
         self._skipped: list[Line] = []
+        self._skipped_contents = False
         self._last: Section | None = None
         self._preface: list[Line] = []
 
@@ -48,18 +50,19 @@ class _Assembly:
         boundaries = Boundaries(self._lines, self._running)
         spans = boundaries.spans
         self._section_count = sum(span.is_section for span in spans)
-        for span in spans:
+        for span, after in pairwise([*spans, Span(len(self._lines))]):
             lines = [line for line in self._lines[span.start : span.end] if line.text or line.marker]
             if span.is_contents:
                 self._skipped += lines
+                self._skipped_contents = True
             elif span.is_section:
                 self._add_section(span, lines)
             elif self._section_count:
-                self._add_outside(lines)
+                self._add_outside(lines, after)
             else:
                 self._preface += lines
         if not self._section_count:
-            self._add_whole_file(has_contents=bool(self._skipped))
+            self._add_whole_file()
         if self._skipped:
             self._note(
                 NoticeKind.OUTSIDE_SECTIONS, f"Skipped as cover or contents: {name_pages(self._skipped)}."
@@ -83,12 +86,12 @@ class _Assembly:
             lines[0].is_note = True
         self._keep(Section(number, title, build_outline(lines), page))
 
-    def _add_whole_file(self, *, has_contents: bool) -> None:
+    def _add_whole_file(self) -> None:
         """No section starts anywhere in the file."""
         lines, self._preface = self._preface, []
         paged = bool(lines) and lines[0].page is not None
         named_cover = paged and _COVER.search(" ".join([self._stem, *(line.text for line in lines[:10])]))
-        if (has_contents or named_cover) and _is_cover(lines):
+        if (self._skipped_contents or named_cover) and _is_cover(lines):
             self._skipped = lines + self._skipped
         elif lines:
             self._add_section(Span(0, len(self._lines), is_section=True), lines)
@@ -139,22 +142,21 @@ class _Assembly:
             section.nodes[:0] = self._outside_nodes(preface, f"before {section.number}")
             self._last = section
 
-    def _add_outside(self, lines: list[Line]) -> None:
-        if self._last:
+    def _add_outside(self, lines: list[Line], after: Span) -> None:
+        if self._last and lines:
             self._last.nodes += self._outside_nodes(lines, f"after {self._last.number}")
             return
-        for page in _by_page(lines):
-            is_whole_page = page[0].page is None or self._ends_page(page[-1])
+        pages = _by_page(lines)
+        ends_page = after.is_contents or (after.start < len(self._lines) and self._lines[after.start].opens_page)
+        for place, page in enumerate(pages, 1):
             shown = [line for line in page if not line.is_note]
-            if shown and _is_cover(shown) and (is_whole_page or _is_contents_title(shown)):
+            is_whole = place < len(pages) or ends_page
+            at_front = not self._skipped_contents and place <= _MOST_COVER_PAGES
+            if is_whole and at_front and _is_cover(shown):
                 self._skipped += shown
                 self._preface += [line for line in page if line.is_note]
             else:
                 self._preface += page
-
-    def _ends_page(self, line: Line) -> bool:
-        after = self._lines.index(line) + 1
-        return after == len(self._lines) or self._lines[after].opens_page
 
     def _outside_nodes(self, lines: list[Line], where: str) -> list[Node]:
         """The text as nodes for the section beside it; or none, when it is long enough to stand alone."""
@@ -235,10 +237,6 @@ def _is_cover(lines: list[Line]) -> bool:
         is_prose(line.text) or line.cells or (line.text.endswith(".") and line.text.split()[-1].islower())
         for line in lines
     )
-
-
-def _is_contents_title(lines: list[Line]) -> bool:
-    return CONTENTS_TITLE.fullmatch(lines[0].text[:100]) is not None
 
 
 def _wording(nodes: list[Node]) -> list[tuple[str, str]]:

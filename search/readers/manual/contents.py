@@ -15,6 +15,8 @@ CONTENTS_TITLE = re.compile(
 _NOT_USED = re.compile(r"\b(?:not (?:used|applicable|included|issued)|deleted|omitted|reserved|n/a)\b", re.I)
 _LEADER = re.compile(r"(?:\.{4}|\. \. \. \.|…)[ .…]{0,3}\s?\d{0,4}$|\t\d{1,3}$")
 _NOT_LETTERS = re.compile("[^a-z]+")
+# The title page, the seals page and the table itself: listed, but seldom headed as sections.
+_FRONT_PAGES = ("00 01 01", "00 01 07", "00 01 10", "00010")
 # Lines between two entries: a wrapped title, a date, a page count and the headings of unused divisions.
 _WIDEST_GAP = 25
 
@@ -29,11 +31,19 @@ class Contents:
 def find_contents(lines: list[Line], entries: dict[int, Heading]) -> list[Contents]:
     """Runs of lines that begin with section numbers and have no sentence or outline between them."""
     runs: list[list[int]] = []
-    for index in entries:
-        if runs and _only_listing(lines, runs[-1][-1] + 1, index):
+    listed: set[str] = set()
+    for index, entry in entries.items():
+        last = runs[-1][-1] if runs else index
+        # The first section's own heading may follow its entry with nothing but titles between them.
+        is_heading = entry.keyword.isupper() and (
+            entry.number in listed or (lines[index].opens_page and not entries[last].keyword.isupper())
+        )
+        if runs and not is_heading and _only_listing(lines, last + 1, index):
             runs[-1].append(index)
         else:
             runs.append([index])
+            listed.clear()
+        listed.add(entry.number)
     found = []
     for run in runs:
         title = _title_above(lines, run[0])
@@ -65,7 +75,7 @@ def _title_above(lines: list[Line], index: int) -> int | None:
 def _is_unused(lines: list[Line], index: int, entries: dict[int, Heading]) -> bool:
     below = lines[index + 1].text if index + 1 < len(lines) and index + 1 not in entries else ""
     title = entries[index].title or below
-    return _NOT_USED.search(title) is not None or CONTENTS_TITLE.match(title[:100]) is not None
+    return _NOT_USED.search(title) is not None or entries[index].number in _FRONT_PAGES
 
 
 def without_own_index(lines: list[Line]) -> list[Line]:

@@ -9,7 +9,7 @@ from search.section_numbers import SECTION_NUMBER, canonical_section
 
 _KEYWORD = r"(?i:(?:spec(?:ification)?\s)?section|document)\s?(?i:no\.?|\#)?:?\s?"
 _HEADING = re.compile(
-    rf"[\[\] ]{{0,3}}(?P<keyword>{_KEYWORD})?(?P<number>{SECTION_NUMBER})(?P<suffix>[A-Z](?!\w))?"
+    rf"[\[\] ]{{0,3}}(?P<keyword>{_KEYWORD})?(?P<number>(?>{SECTION_NUMBER}))(?P<suffix>[A-Z](?!\w))?"
     r"(?:$|(?:\s?[–—:]|\s-|-(?=\s|[A-Za-z]{2})|\s|\.\s(?=[A-Z]{3}))[\s–—-]*(?P<title>.*))"
 )
 _ANYWHERE = re.compile(rf"(?<![\d.-])(?P<keyword>{_KEYWORD})?(?P<number>{SECTION_NUMBER})")
@@ -21,7 +21,7 @@ END_MARK = re.compile(
     r"|E\s?N\s?D(?=\s?[-–—*]))(?:\s?[-–—*=_#]){0,30}\.?$"
 )
 _EDITION = re.compile(r"\(?\d\d[/-]\d\d(?:\d\d)?\)?(?:,? CHG.*)?")
-_PAGE_NUMBER = re.compile(r"(?i:\bpage\s\d+(?:\sof\s\d+)?)|^\s?[-–—/]\s?\d{1,3}\b")
+_PAGE_NUMBER = re.compile(r"(?i:\bpage\s\d+(?:\sof\s\d+)?)|^\s?[-–—/]\s?(?:\d{1,3}\b|$)")
 _NOT_A_TITLE = re.compile(
     r"(?i:copyright|©|\(c\)|(?:section )?table of contents|contents$|index$|display hidden)"
 )
@@ -86,7 +86,8 @@ def heading_in_running(texts: list[str]) -> Heading | None:
         for found in _ANYWHERE.finditer(text):
             number, after = found["number"], text[found.end() :]
             marks_page = _PAGE_NUMBER.match(after.lstrip()) is not None
-            weight = 2 * bool(found["keyword"]) + 2 * marks_page + (" " in number)
+            leads_title = not found.start() and len(number) == 6 and is_title(after.strip(" -–—\t"))
+            weight = 2 * bool(found["keyword"]) + 2 * marks_page + (" " in number or leads_title)
             canonical = canonical_section(number)
             if canonical and weight > (best[0] if best else 0) and "-" not in number:
                 beside = [_PAGE_NUMBER.sub("", after), text[: found.start()], *texts[place + 1 : place + 2]]

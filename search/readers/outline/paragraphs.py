@@ -16,7 +16,8 @@ from search.readers.outline.labels import Label, read_label
 from search.readers.outline.sequence import Sequence
 
 _HYPHENATED = re.compile(r"[^\W_][-/]$")
-_LEADERS = re.compile(r" ?(?:\.{5,}|…{2,}\.*) ?")
+# A designation or term, and the dots that lead to its title.
+_LEADS_TO_TITLE = re.compile(r"[^.…].{0,45}?(?:\.{4}|…[.…])")
 
 
 @dataclass(slots=True)
@@ -54,8 +55,6 @@ def join_paragraphs(lines: list[Line]) -> list[Paragraph]:
         if label and (depth := sequence.judge(index, label)) is not None:
             paragraphs.append(Paragraph(line, line, [label.text], label, depth))
             continue
-        if "....." in line.text or "……" in line.text:
-            line.text = _LEADERS.sub("\t", line.text).strip() or line.text
         if paragraphs and _continues(paragraphs[-1], line):
             paragraphs[-1].add(line)
             continue
@@ -75,6 +74,8 @@ def _continues(paragraph: Paragraph, line: Line) -> bool:
         return False
     if line.start is Start.CELL:
         return True
+    if (".." in line.text or "…" in line.text) and _LEADS_TO_TITLE.match(line.text):
+        return False
     if paragraph.is_numbered_heading and is_title(paragraph.pieces[0]):
         return _continues_title(paragraph, line)
     if line.start is Start.PARAGRAPH:
