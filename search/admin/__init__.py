@@ -1,1 +1,6 @@
-from search.admin import owners, specs, urls  # noqa: F401
+from search.admin import (  # noqa: F401
+    glossary,
+    owners,
+    specs,
+    urls,
+)

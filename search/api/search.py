@@ -1,0 +1,161 @@
+"""Searching paragraphs."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from rest_framework import serializers
+
+from search.api.owners import OwnerSerializer
+from search.engine.limits import MAX_OFFSET, MAX_QUERY_CHARACTERS
+from search.engine.search import Criteria, Match, Search
+from search.engine.terms import Source
+from search.readers.tree import NodeType
+from search.reports.article_kinds import ArticleKind
+from search.scope import ScopeInput
+from specr.database import read_snapshot
+from specr.operations import Caller, Reply, Tool, ToolResult, operation, present_json
+
+MAX_HITS = 100
+_NODE_TYPES = [kind.value for kind in NodeType]
+
+
+def _words(**options: Any) -> serializers.ListField:
+    return serializers.ListField(child=serializers.CharField(), **options)
+
+
+class SearchCriteria(ScopeInput):
+    q = serializers.CharField(
+        allow_blank=True,
+        max_length=MAX_QUERY_CHARACTERS,
+        help_text='Words, a question, a designation or a citation. Also "a phrase", this or that, -not.',
+    )
+    part = serializers.IntegerField(min_value=1, max_value=3, required=False, help_text="The enclosing PART.")
+    nodeType = serializers.ChoiceField(_NODE_TYPES, source="node_type", required=False)
+    kind = serializers.ChoiceField(
+        [kind.value for kind in ArticleKind], required=False, help_text="What the enclosing article is about."
+    )
+    hidden = serializers.BooleanField(default=True, help_text="False leaves out notes and hidden text.")
+    match = serializers.ChoiceField(
+        [mode.value for mode in Match],
+        default=Match.AUTO.value,
+        help_text="auto needs all words, or any if nothing has all. literal is a substring in any case.",
+    )
+    substitute = serializers.BooleanField(
+        default=True, help_text="False turns off the glossary and the correction of typos."
+    )
+    fold = serializers.BooleanField(default=False, help_text="One hit for all paragraphs of the same text.")
+    copiesOf = serializers.UUIDField(
+        source="copies_of", required=False, help_text="Only the hits that fold with this paragraph."
+    )
+
+
+class SearchInput(SearchCriteria):
+    counts = serializers.BooleanField(default=False, help_text="Count by division, section, PART and owner.")
+    limit = serializers.IntegerField(min_value=1, max_value=MAX_HITS, default=20)
+    offset = serializers.IntegerField(min_value=0, max_value=MAX_OFFSET, default=0)
+
+
+class HitSerializer(serializers.Serializer):
+    paragraphId = serializers.UUIDField()
+    text = serializers.CharField(help_text="Plain and whole.")
+    nodeType = serializers.ChoiceField(_NODE_TYPES)
+    specId = serializers.UUIDField()
+    specSection = serializers.CharField()
+    specTitle = serializers.CharField()
+    snippet = serializers.CharField(
+        help_text="HTML whose only markup is <mark>. A heading's goes on with the start of what is under it."
+    )
+    rank = serializers.FloatField(help_text="Above 0; 0 for a literal match.")
+    label = serializers.CharField(help_text="As cited: 3.2.A.1.")  # type: ignore[assignment]
+    path = _words(help_text="Headings from the PART down.")
+    part = serializers.IntegerField(allow_null=True)
+    page = serializers.IntegerField(allow_null=True)
+    hidden = serializers.BooleanField(help_text="A note or hidden text, and so no requirement.")
+    owner = OwnerSerializer()
+    url = serializers.CharField()
+    missing = _words(help_text="The query's terms that it lacks.")
+    copies = serializers.IntegerField(help_text="The paragraphs that it stands for: 1 unless folded.")
+
+
+class QueryReadingSerializer(serializers.Serializer):
+    terms = _words()
+    phrases = _words()
+    excluded = _words()
+    ignored = _words()
+    citation = serializers.CharField(allow_null=True, help_text="The place that was put first.")
+
+
+class SubstitutionSerializer(serializers.Serializer):
+    word = serializers.CharField()
+    kind = serializers.ChoiceField([source.value for source in Source])
+    replacements = _words(help_text="Searched as well.")
+
+
+class DivisionCountSerializer(serializers.Serializer):
+    value = serializers.CharField()
+    count = serializers.IntegerField()
+
+
+class SectionCountSerializer(DivisionCountSerializer):
+    title = serializers.CharField()
+
+
+class PartCountSerializer(serializers.Serializer):
+    value = serializers.IntegerField()
+    count = serializers.IntegerField()
+
+
+class OwnerCountSerializer(OwnerSerializer):
+    count = serializers.IntegerField()
+
+
+class MatchCountsSerializer(serializers.Serializer):
+    division = DivisionCountSerializer(many=True)
+    section = SectionCountSerializer(many=True)
+    part = PartCountSerializer(many=True)
+    owner = OwnerCountSerializer(many=True)
+
+
+class SearchMetaSerializer(serializers.Serializer):
+    total = serializers.IntegerField(help_text="Hits on all pages, exactly.")
+    matched = serializers.IntegerField(help_text="Matching paragraphs, before folding.")
+    offset = serializers.IntegerField()
+    limit = serializers.IntegerField()
+    match = serializers.ChoiceField(
+        [mode.value for mode in Match if mode is not Match.AUTO], help_text="The mode used."
+    )
+    query = QueryReadingSerializer()
+    substitutions = SubstitutionSerializer(many=True)
+    counts = MatchCountsSerializer(required=False, help_text="Of paragraphs, before folding.")
+
+
+def _with_anchors(reply: Reply, options: Mapping[str, Any]) -> ToolResult:
+    anchors = [
+        {"section": hit["specSection"], "specId": hit["specId"], "paragraphId": hit["paragraphId"]}
+        for hit in reply.data
+    ]
+    return replace(present_json(reply, options), meta={"specr/anchors": anchors})
+
+
+@operation(
+    path="search",
+    input=SearchInput,
+    output=HitSerializer(many=True, max_length=MAX_HITS),
+    meta=SearchMetaSerializer(),
+    tool=Tool("search_library", renames={"q": "query"}, present=_with_anchors),
+    public=True,
+)
+@read_snapshot()
+def search(*, caller: Caller, counts: bool, limit: int, offset: int, **criteria: Any) -> Reply:
+    """Find the paragraphs of construction specifications that answer a query, best first.
+
+    Cite a hit by its `specSection` and `label`. Where `meta.match` is `any`, nothing had all the words, and
+    each hit's `missing` lists those that it lacks.
+    """
+    found = Search(caller, Criteria(**criteria))
+    meta = {"total": found.total, "matched": len(found.matched), "offset": offset, "limit": limit}
+    meta |= {"match": found.match.value, **found.explanation()}
+    if counts:
+        meta["counts"] = found.counts()
+    return Reply(found.hits(offset, limit), meta)

@@ -1,0 +1,184 @@
+"""The specs that one search reads, with their paragraphs numbered in the order that breaks ties."""
+
+from collections.abc import Mapping
+from enum import IntFlag
+from functools import cached_property, lru_cache
+from hashlib import blake2b
+from typing import Any, NamedTuple
+from uuid import UUID
+
+import numpy as np
+from django.db.models import BooleanField, ExpressionWrapper, F, Q, QuerySet, UUIDField
+from django.db.models.functions import Coalesce
+from numpy.typing import NDArray
+
+from search.access import visible_owners
+from search.engine.cache import remembered
+from search.engine.statements import array_literal
+from search.models import Library, Project, Spec
+from search.scope import select_specs
+from specr.database import fetch_rows
+from specr.encoding import to_json
+from specr.operations import Caller
+
+# Paragraphs by their number in a corpus, ascending.
+Numbers = NDArray[np.int32]
+
+# As specr_index_specs packs it. Equal texts have equal fingerprints; lengths count distinct lexemes.
+RECORD = np.dtype(
+    [
+        ("id", ">i8"),
+        ("fingerprint", ">i8"),
+        ("text_length", ">i2"),
+        ("heading_length", ">i2"),
+        ("part", ">i2"),
+        ("flags", ">i2"),
+    ]
+)
+
+
+class Flag(IntFlag):
+    HIDDEN = 1
+    NOTE = 2
+    REFERENCE = 4
+    HEADING = 8
+    TITLE = 16
+
+
+class SpecInfo(NamedTuple):
+    owner_name: str
+    owner_id: UUID
+    section: str
+    is_in_library: bool
+    id: int
+    uuid: UUID
+    title: str
+    version: UUID
+
+    @property
+    def owner(self) -> dict[str, Any]:
+        kind = "library" if self.is_in_library else "project"
+        return {"type": kind, "id": self.owner_id, "name": self.owner_name}
+
+
+class Corpus:
+    def __init__(self, key: bytes, specs: list[SpecInfo]) -> None:
+        self.key, self.specs = key, specs
+        spec_ids = [spec.id for spec in specs]
+        packed = dict(fetch_rows(_PARAGRAPHS, [array_literal(spec_ids)]))
+        self.starts = np.cumsum([0, *(len(packed[id]) // RECORD.itemsize for id in spec_ids)], dtype=np.int32)
+        records = np.frombuffer(b"".join(packed.pop(id) for id in spec_ids), RECORD)
+        self.size = len(records)
+        self.ids = records["id"].astype(np.min_scalar_type(records["id"].max(initial=0)))
+        self.fingerprints = records["fingerprint"].astype(np.int64)
+        self.parts = records["part"].astype(np.int16)
+        self.flags = records["flags"].astype(np.uint8)
+        self.text_lengths = records["text_length"].astype(np.int16)
+        self.heading_lengths = records["heading_length"].astype(np.int16)
+        self.mean_text_length = max(1.0, int(self.text_lengths.sum()) / max(1, self.size))
+        self.mean_heading_length = max(1.0, int(self.heading_lengths.sum()) / max(1, self.size))
+        by_id = np.argsort(spec_ids)
+        self.sorted_spec_ids = np.array(spec_ids, dtype=np.int32)[by_id]
+        self.starts_by_spec_id = self.starts[by_id]
+        # With room for what is worked out on first use.
+        self.nbytes = 28 * self.size + 700 * len(specs)
+
+    def spec_places(self, numbers: Numbers) -> NDArray[np.intp]:
+        """For each paragraph, the place of its spec in `specs`."""
+        return np.searchsorted(self.starts, numbers, side="right") - 1
+
+    def numbers_of(self, paragraph_ids: NDArray[np.integer]) -> Numbers:
+        """The numbers of those paragraphs that are in the corpus."""
+        return np.flatnonzero(np.isin(self.ids, paragraph_ids)).astype(np.int32)
+
+    @cached_property
+    def copy_groups(self) -> Numbers:
+        """For each paragraph, a small number that it shares with those of the same text."""
+        return np.unique(self.fingerprints, return_inverse=True)[1].astype(np.int32)
+
+    @cached_property
+    def spec_id_ranges(self) -> tuple[str, str]:
+        """The first and last ids of runs that cover the specs. Reading past a small gap beats a new seek."""
+        ids = self.sorted_spec_ids
+        runs = np.split(ids, np.flatnonzero(np.diff(ids) > 20) + 1) if len(ids) else []
+        return array_literal([run[0] for run in runs]), array_literal([run[-1] for run in runs])
+
+
+class State(NamedTuple):
+    """Values that change whenever what they name does."""
+
+    specs: str | None
+    glossary: str | None
+    visible_owners: str | None
+
+
+_PARAGRAPHS = "SELECT spec_id, paragraphs FROM search_specindex WHERE spec_id = ANY (%s::integer[])"
+_STATE = """
+SELECT (SELECT string_agg(id::text, '' ORDER BY id) FROM search_stamp WHERE topic = 'specs'),
+       (SELECT string_agg(id::text, '' ORDER BY id) FROM search_stamp WHERE topic = 'glossary'),
+       (SELECT encode(sha256(convert_to(string_agg(owner::text, '' ORDER BY id), 'UTF8')), 'hex')
+        FROM ({}) AS owner (id, name))
+"""
+
+
+def read_state(caller: Caller) -> State:
+    """The one statement that tells a search which of the process's cached values hold in its snapshot."""
+    return State(*fetch_rows(*_state_statement(_Rights(caller)))[0])
+
+
+class _Rights:
+    """A caller as a cache key: all that the access rule reads of one without asking the database."""
+
+    def __init__(self, caller: Caller) -> None:
+        self.caller, self._key = caller, (caller.pk, caller.is_authenticated, caller.is_superuser)
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Rights) and self._key == other._key
+
+
+@lru_cache(maxsize=1000)
+def _state_statement(rights: _Rights) -> tuple[str, tuple[Any, ...]]:
+    libraries = visible_owners(rights.caller, Library).order_by().values_list("id", "name")
+    projects = visible_owners(rights.caller, Project).order_by().values_list("id", "name")
+    sql, parameters = libraries.union(projects, all=True).query.sql_with_params()
+    return _STATE.format(sql), parameters
+
+
+def open_corpus(caller: Caller, state: State, scope: Mapping[str, str]) -> Corpus:
+    """The specs that the caller sees and the scope selects."""
+    return _load(_select(caller, state, scope))
+
+
+class _Selection(NamedTuple):
+    key: bytes
+    specs: list[SpecInfo]
+
+    @property
+    def nbytes(self) -> int:
+        return 700 * len(self.specs)
+
+
+@remembered(lambda caller, state, scope: (state.specs, state.visible_owners, frozenset(scope.items())))
+def _select(caller: Caller, state: State, scope: Mapping[str, str]) -> _Selection:
+    specs = sorted(SpecInfo(*row) for row in fetch_rows(*_described(select_specs(caller, **scope))))
+    # Named by what it holds, so that an import elsewhere leaves this corpus and its lists cached.
+    return _Selection(blake2b(to_json([tuple(spec) for spec in specs])).digest(), specs)
+
+
+def _described(specs: QuerySet[Spec]) -> tuple[str, tuple[Any, ...]]:
+    rows = specs.filter(index__isnull=False).order_by()
+    return rows.values_list(
+        Coalesce("library__name", "project__name"),
+        Coalesce(F("library"), F("project"), output_field=UUIDField()),
+        "section",
+        ExpressionWrapper(Q(library__isnull=False), output_field=BooleanField()),
+        *("id", "uuid", "title", "index__version"),
+    ).query.sql_with_params()
+
+
+@remembered(lambda selection: selection.key)
+def _load(selection: _Selection) -> Corpus:
+    return Corpus(*selection)

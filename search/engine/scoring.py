@@ -1,0 +1,134 @@
+"""Scores for matched paragraphs, and their order."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from django.contrib.postgres.search import SearchRank
+from django.db.models import F, QuerySet
+from numpy.typing import NDArray
+
+from search.engine import tsquery, weights
+from search.engine.corpus import Corpus, Numbers
+from search.engine.matching import SEARCH_COST, held
+from search.engine.statements import LexemeQuery, Slot, Statement, array_literal, has_id
+from search.engine.terms import Form, Reading, Term
+from search.models import Paragraph
+
+Scores = NDArray[np.float32]
+# Places in an array of matches.
+Places = NDArray[np.intp]
+
+
+def score(corpus: Corpus, reading: Reading, numbers: Numbers, *, needs_all: bool) -> Scores:
+    """BM25F, where a term counts by its best form, times the share of the terms that a paragraph has."""
+    scores = np.zeros(len(numbers), dtype=np.float32)
+    present = np.zeros(len(numbers), dtype=np.uint8 if len(reading.terms) < 256 else np.uint32)
+    for term in reading.terms:
+        worth = _worth(corpus, term, numbers)
+        scores += worth
+        present += worth > 0
+    if not needs_all:
+        shares = np.linspace(0, 1, len(reading.terms) + 1, dtype=np.float32)
+        scores *= (shares**weights.COVERAGE).take(present)
+    elif any(form.substitution for term in reading.terms for form in term.forms):
+        _put_typed_first(corpus, reading, numbers, scores)
+    return scores
+
+
+def _worth(corpus: Corpus, term: Term, numbers: Numbers) -> Scores:
+    forms = [form for form in term.forms if form.postings]
+    if (
+        len(numbers) * len(forms) * SEARCH_COST
+        > sum(len(form.postings) for form in forms) + corpus.size // 12
+    ):
+        table = np.zeros(corpus.size, dtype=np.float32)
+        for form in forms:
+            np.maximum.at(table, form.postings.numbers, form.postings.impacts * form.weight)
+        return table.take(numbers)
+    worth = np.zeros(len(numbers), dtype=np.float32)
+    for form in forms:
+        np.maximum(worth, _looked_up(form, numbers), out=worth)
+    return worth
+
+
+def _looked_up(form: Form, numbers: Numbers) -> Scores:
+    postings = form.postings
+    places = np.searchsorted(postings.numbers, numbers)
+    is_there = postings.numbers.take(places, mode="clip") == numbers
+    return postings.impacts.take(places, mode="clip") * form.weight * is_there
+
+
+def _put_typed_first(corpus: Corpus, reading: Reading, numbers: Numbers, scores: Scores) -> None:
+    """Lower the paragraphs that need a substitute until even closeness cannot lift them past the others."""
+    as_typed = np.ones(len(numbers), dtype=bool)
+    for term in reading.terms:
+        as_typed &= held(corpus, numbers, [f.postings.numbers for f in term.forms if not f.substitution])
+    if as_typed.any() and not as_typed.all():
+        ceiling = scores[as_typed].min() / (1.01 + weights.CLOSENESS)
+        scores[~as_typed] *= min(1, ceiling / scores[~as_typed].max())
+
+
+def best_first(scores: Scores, start: int, stop: int) -> Places:
+    """The places that rank from `start` to `stop`. Of equal scores the earlier place comes first."""
+    stop = min(stop, len(scores))
+    if start >= stop:
+        return np.empty(0, dtype=np.intp)
+    lowest = np.partition(scores, len(scores) - stop)[len(scores) - stop]
+    places = np.flatnonzero(scores >= lowest)
+    if start:
+        highest = np.partition(scores[places], len(places) - 1 - start)[len(places) - 1 - start]
+        skipped = len(places) - len(places := places[scores[places] <= highest])
+        start, stop = start - skipped, stop - skipped
+    return places[np.argsort(-scores[places], kind="stable")[start:stop]]
+
+
+@dataclass(frozen=True, slots=True)
+class Ranking:
+    """Matches in the corpus's order, with their scores before closeness."""
+
+    corpus: Corpus
+    reading: Reading
+    numbers: Numbers
+    scores: Scores
+
+    def page(self, start: int, stop: int) -> tuple[Places, Scores]:
+        if not self.reading.terms:
+            places = np.arange(start, min(stop, len(self.numbers)))
+            return places, self.scores[places]
+        if start >= weights.LEADERS:
+            places = best_first(self.scores, start, stop)
+            return places, self.scores[places]
+        places = best_first(self.scores, 0, max(stop, weights.LEADERS))
+        scores = self.scores[places]
+        scores[: weights.LEADERS] *= 1 + weights.CLOSENESS * self._closeness(places[: weights.LEADERS])
+        order = np.lexsort((places, -scores))[start:stop]
+        return places[order], scores[order]
+
+    def _closeness(self, places: Places) -> Scores:
+        ids = self.corpus.ids[self.numbers[places]].tolist()
+        found = (
+            dict(_rank_covers(ids=array_literal(ids), query=tsquery.closeness(self.reading))) if ids else {}
+        )
+        return np.array([found.get(id, 0) for id in ids], dtype=np.float32)
+
+
+@Statement
+def _rank_covers() -> QuerySet[Paragraph, tuple[int, float]]:
+    # Normalisation 32 gives rank / (rank + 1), which stays below 1.
+    rank = SearchRank(
+        F("search_vector"), LexemeQuery(Slot("query", "tsquery")), cover_density=True, normalization=32
+    )
+    return Paragraph.objects.filter(has_id(Slot("ids", "bigint[]"))).values_list("id", rank)
+
+
+def fold(corpus: Corpus, numbers: Numbers, scores: Scores) -> tuple[Places, NDArray[np.intp]]:
+    """The place of the best of each set of equal texts, and the size of that set."""
+    groups = corpus.copy_groups.take(numbers)
+    counts = np.bincount(groups)
+    best = np.zeros(len(counts), dtype=np.float32)
+    np.maximum.at(best, groups, scores)
+    leading = np.flatnonzero(scores == best.take(groups))
+    first = np.full(len(counts), len(numbers))
+    np.minimum.at(first, groups[leading], leading)
+    places = np.sort(first[counts > 0])
+    return places, counts[groups[places]]

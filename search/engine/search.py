@@ -1,0 +1,192 @@
+"""One search: parse, match, score, and make snippets, all in one snapshot."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Any
+from uuid import UUID
+
+import numpy as np
+from django.db.models import Q
+
+from search.engine import tsquery, weights
+from search.engine.corpus import Flag, Numbers, open_corpus, read_state
+from search.engine.counts import count_matches
+from search.engine.glossary import read_glossary
+from search.engine.hits import Hit, fetch_hits, marker_for
+from search.engine.lookups import cited_paragraphs, paragraphs_where
+from search.engine.matching import held, matches
+from search.engine.postings import is_among, read_postings
+from search.engine.scoring import Ranking, fold, score
+from search.engine.snippets import headline, literal_parts, whole_html
+from search.engine.statements import LexemeQuery
+from search.engine.syntax import Kind, parse
+from search.engine.terms import Reading, read_terms
+from search.models import Paragraph, Spec
+from specr.database import read_snapshot
+from specr.operations import Caller
+
+_EXPORT_BATCH = 2000
+_NONE: Numbers = np.empty(0, dtype=np.int32)
+
+
+class Match(StrEnum):
+    AUTO = "auto"
+    ALL = "all"
+    ANY = "any"
+    LITERAL = "literal"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Criteria:
+    q: str
+    library: str | None = None
+    project: str | None = None
+    division: str | None = None
+    section: str | None = None
+    part: int | None = None
+    node_type: str | None = None
+    kind: str | None = None
+    hidden: bool = True
+    match: str = Match.AUTO
+    substitute: bool = True
+    fold: bool = False
+    copies_of: UUID | None = None
+
+    @property
+    def scope(self) -> dict[str, str]:
+        names = ("library", "project", "division", "section")
+        return {name: value for name in names if (value := getattr(self, name))}
+
+
+class Search:
+    """The ranked matches of one query. Use it inside one `read_snapshot`."""
+
+    def __init__(self, caller: Caller, criteria: Criteria) -> None:
+        self.criteria = criteria
+        self.text = criteria.q.strip()
+        state = read_state(caller)
+        self.corpus = open_corpus(caller, state, criteria.scope)
+        self.query = parse("" if criteria.match == Match.LITERAL else self.text)
+        glossary = read_glossary(state.glossary) if criteria.substitute else None
+        self.reading = read_terms(self.query, self.corpus, glossary) if self.query.groups else Reading()
+        self._cited = _NONE
+        if self.reading.terms:
+            self.match, self.matched = self._match_terms()
+        elif self.text:
+            self.match, self.reading = Match.LITERAL, Reading()
+            self.matched = self._filtered(paragraphs_where(self.corpus, Q(text__icontains=self.text)))
+        else:
+            self.match, self.matched = (
+                Match.ALL if criteria.match == Match.AUTO else Match(criteria.match),
+                _NONE,
+            )
+        if criteria.copies_of:
+            original = self.corpus.fingerprints[paragraphs_where(self.corpus, Q(uuid=criteria.copies_of))]
+            self.matched = self.matched[np.isin(self.corpus.fingerprints[self.matched], original)]
+        self._ranking = self._rank()
+        self._copies = None
+        if criteria.fold and not criteria.copies_of:
+            places, self._copies = fold(self.corpus, self.matched, self._ranking.scores)
+            self._ranking = replace(
+                self._ranking, numbers=self.matched[places], scores=self._ranking.scores[places]
+            )
+        self.total = len(self._ranking.numbers)
+
+    def _match_terms(self) -> tuple[Match, Numbers]:
+        if self.query.citation:
+            self._cited = self._filtered(cited_paragraphs(self.corpus, self.query.citation))
+        modes = [Match.ALL, Match.ANY] if self.criteria.match == Match.AUTO else [Match(self.criteria.match)]
+        if all(term.is_required for term in self.reading.terms) or len(self.reading.terms) == 1:
+            # There is nothing to relax.
+            del modes[1:]
+        for mode in modes:
+            found = self._filtered(matches(self.corpus, self.reading, needs_all=mode is Match.ALL))
+            if len(self._cited):
+                found = np.union1d(found, self._cited)
+            if len(found):
+                break
+        return mode, found
+
+    def _filtered(self, numbers: Numbers) -> Numbers:
+        criteria, corpus = self.criteria, self.corpus
+        if criteria.part:
+            numbers = numbers[corpus.parts.take(numbers) == criteria.part]
+        if not criteria.hidden:
+            numbers = numbers[corpus.flags.take(numbers) & int(Flag.HIDDEN | Flag.NOTE) == 0]
+        named = {"type": criteria.node_type, "kind": criteria.kind}
+        if traits := [(f"{name} {value}",) for name, value in named.items() if value]:
+            for postings in read_postings(corpus, traits).values():
+                numbers = numbers[held(corpus, numbers, [postings.numbers])]
+        return numbers
+
+    def _rank(self) -> Ranking:
+        scores = score(self.corpus, self.reading, self.matched, needs_all=self.match is not Match.ANY)
+        if len(self._cited):
+            scores[is_among(self.matched, self._cited)] = (1 + scores.max()) * (1 + weights.CLOSENESS)
+        return Ranking(self.corpus, self.reading, self.matched, scores)
+
+    def hits(self, offset: int, limit: int) -> list[Hit]:
+        places, scores = self._ranking.page(offset, offset + limit)
+        copies = [1] * len(places) if self._copies is None else self._copies[places].tolist()
+        numbers = self._ranking.numbers[places]
+        hits = fetch_hits(self.corpus, self.reading, self.text, numbers, scores.tolist(), copies)
+        for place in np.flatnonzero(is_among(numbers, self._cited)).tolist():
+            hits[place]["missing"] = []
+        return hits
+
+    def counts(self) -> dict[str, Any]:
+        return count_matches(self.corpus, self.matched)
+
+    @property
+    def condition(self) -> Q:
+        """What defines a match, before filters and citations. The postings are a shortcut to the same set."""
+        if self.match is Match.LITERAL:
+            return Q(text__icontains=self.text)
+        return Q(search_vector=LexemeQuery(tsquery.matching(self.reading, needs_all=self.match is Match.ALL)))
+
+    def explanation(self) -> dict[str, Any]:
+        """How the query was read."""
+        terms, citation = self.reading.terms, self.query.citation
+        replacements: dict[tuple[str, str], dict[str, None]] = {}
+        for word, source, text in (f.substitution for term in terms for f in term.forms if f.substitution):
+            replacements.setdefault((word, source), {})[text] = None
+        pieces = [piece for group in self.query.groups for piece in group] if terms else []
+        return {
+            "query": {
+                "terms": [term.label for term in terms if not term.is_required],
+                "phrases": [term.label for term in terms if term.is_required],
+                "excluded": [term.label for term in self.reading.excluded],
+                "ignored": [piece.text for piece in pieces if piece.kind is Kind.IGNORED],
+                "citation": " ".join(citation).strip() if citation and len(self._cited) else None,
+            },
+            "substitutions": [
+                {"word": word, "kind": str(source), "replacements": list(texts)}
+                for (word, source), texts in replacements.items()
+            ],
+        }
+
+
+def every_hit(caller: Caller, **criteria: Any) -> Iterator[Hit]:
+    """All hits in order, from one snapshot that stays open until the last is taken."""
+    with read_snapshot():
+        search = Search(caller, Criteria(**criteria))
+        for offset in range(0, search.total, _EXPORT_BATCH):
+            yield from search.hits(offset, _EXPORT_BATCH)
+
+
+@read_snapshot()
+def highlight_section(caller: Caller, spec: Spec, q: str, match: str = Match.AUTO) -> dict[UUID, str]:
+    """The whole text, as HTML with marks, of each of the spec's paragraphs that the query matches."""
+    scope = {spec.owner.kind: str(spec.owner.pk)}
+    search = Search(caller, Criteria(q=q, match=match, **scope))  # type: ignore[arg-type]
+    if not len(search.matched):
+        return {}
+    rows = Paragraph.objects.filter(search.condition, spec=spec).order_by("position")
+    if search.match is Match.LITERAL:
+        return {
+            id: whole_html(literal_parts(text, search.text)) for id, text in rows.values_list("uuid", "text")
+        }
+    marker = marker_for(search.reading)
+    marked = headline(LexemeQuery(tsquery.any_lexeme(marker.lexemes)))
+    return {id: whole_html(marker.parts(text)) for id, text in rows.values_list("uuid", marked)}

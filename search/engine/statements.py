@@ -1,0 +1,58 @@
+"""Querysets compiled once. Building and compiling one costs more than PostgreSQL takes to answer it."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+from django.contrib.postgres.search import SearchQuery, SearchQueryField
+from django.db.models import BooleanField, Expression, F, Func, QuerySet, TextField, Value
+from django.db.models.functions import Cast
+
+from specr.database import fetch_rows
+
+
+class Slot(Expression):
+    """A parameter that gets its value each time the statement runs."""
+
+    def __init__(self, name: str, cast: str) -> None:
+        super().__init__(output_field=TextField())
+        self.name, self.cast = name, cast
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+        return f"%s::{self.cast}", [self]
+
+
+class LexemeQuery(SearchQuery):
+    """A SearchQuery in tsquery's own syntax, over finished lexemes: `to_tsquery` would stem them again."""
+
+    def __init__(self, tsquery: str | Slot) -> None:
+        super().__init__(tsquery if isinstance(tsquery, Slot) else Cast(Value(tsquery), SearchQueryField()))
+
+    def as_sql(self, compiler: Any, connection: Any, *args: Any, **kwargs: Any) -> Any:
+        return super().as_sql(compiler, connection, template="%(expressions)s")
+
+
+class Statement:
+    """Decorates a function that builds a `values_list` queryset with slots; call it with their values."""
+
+    def __init__(self, build: Callable[[], QuerySet[Any, Any]]) -> None:
+        self._build = build
+
+    @cached_property
+    def _compiled(self) -> tuple[str, tuple[Any, ...]]:
+        return self._build().query.sql_with_params()
+
+    def __call__(self, **values: Any) -> list[tuple[Any, ...]]:
+        sql, parameters = self._compiled
+        return fetch_rows(sql, [values[item.name] if isinstance(item, Slot) else item for item in parameters])
+
+
+def array_literal(numbers: list[int]) -> str:
+    """psycopg inspects every item of a list, and prepares a statement again for each width of integer."""
+    return "{" + ",".join(map(str, numbers)) + "}"
+
+
+def has_id(ids: Expression, field: str = "id") -> Func:
+    return Func(
+        F(field), ids, template="%(expressions)s)", arg_joiner=" = ANY (", output_field=BooleanField()
+    )
