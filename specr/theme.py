@@ -28,6 +28,13 @@ _MENU = {
     "": [
         Entry("Search", "search", "index"),
         Entry("Sections", "menu_book", "sections", scoped=True),
+        Entry("Citation", "format_quote", "requirement", scoped=True),
+    ],
+    "Reports": [
+        Entry("Standards", "verified", "standards", scoped=True),
+        Entry("Cross-references", "link", "references", scoped=True),
+        Entry("Registers", "checklist", "register", scoped=True),
+        Entry("Unedited", "edit_note", "unedited", scoped=True),
     ],
     "Manage": [
         Entry("Libraries", "shelves", "search_library_changelist"),

@@ -48,7 +48,13 @@ class OwnerAdmin(VisibleAdmin):
         return Spec.objects.filter(**{f"{self.opts.model_name}__in": objects})
 
     def get_list_display(self, request: HttpRequest) -> list[str]:
-        return ["name", "sections", "description", *(["public"] if self.model is Library else []), "created_at"]
+        return [
+            "name",
+            "sections",
+            "description",
+            *(["public"] if self.model is Library else []),
+            "created_at",
+        ]
 
     def get_fields(self, request: HttpRequest, obj: Owner | None = None) -> list[str]:
         fields = ["name", "description"]
@@ -84,7 +90,9 @@ class OwnerAdmin(VisibleAdmin):
     def sections(self, owner: Any) -> str:
         count = owner.section_count
         label = f"{count:,} section{'' if count == 1 else 's'}"
-        return format_html('<a href="{}?{}Id={}">{}</a>', reverse("admin:sections"), owner.kind, owner.pk, label)
+        return format_html(
+            '<a href="{}?{}Id={}">{}</a>', reverse("admin:sections"), owner.kind, owner.pk, label
+        )
 
 
 def _groups_on_offer(caller: Caller, owner: Owner | None) -> QuerySet[Group]:

@@ -52,7 +52,8 @@ class SpecAdmin(VisibleAdmin):
 
     def own(self, request: HttpRequest) -> QuerySet[Spec]:
         return Spec.objects.filter(
-            Q(library__in=own_owners(request.user, Library)) | Q(project__in=own_owners(request.user, Project))
+            Q(library__in=own_owners(request.user, Library))
+            | Q(project__in=own_owners(request.user, Project))
         )
 
     def specs_of(self, objects: list[Any]) -> QuerySet[Spec]:

@@ -4,10 +4,17 @@ from django.contrib import admin
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_safe
 
+from search.admin import reader, reports
 from search.admin.sections import sections
 
 _PAGES = [
     ("sections/", sections, "sections"),
+    ("read/<uuid:spec_id>/", reader.read, "read"),
+    ("citation/", reader.requirement, "requirement"),
+    ("standards/", reports.standards, "standards"),
+    ("references/", reports.references, "references"),
+    ("registers/", reports.register, "register"),
+    ("unedited/", reports.unedited, "unedited"),
 ]
 
 

@@ -1,0 +1,102 @@
+"""Nodes as a specification's page. Built in Python: a template takes five times as long over a large section."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from html import escape
+from itertools import groupby
+from typing import Any
+
+from django.utils.safestring import SafeString, mark_safe
+
+from search.admin.inline_text import inline_html, marked_spans
+
+Node = dict[str, Any]
+
+_CELL_GAP = " | "
+_HEADING_TAGS = {"part": "h2", "article": "h3"}
+
+
+class Document:
+    def __init__(self, highlights: Mapping[str, str] | None = None, pdf_url: str = "") -> None:
+        """`highlights` has the marked text of each paragraph that matches, by id."""
+        self._highlights = highlights or {}
+        self._pdf_url = pdf_url
+        self._page: int | None = None
+
+    def html(self, nodes: Sequence[Node], depth: int = 0) -> SafeString:
+        return mark_safe("".join(self._siblings(nodes, depth)))
+
+    def _siblings(self, nodes: Sequence[Node], depth: int) -> Iterator[str]:
+        for (are_rows, _), run in groupby(nodes, lambda node: (_is_row(node), "hidden" in node)):
+            if are_rows:
+                yield from self._table(list(run), depth)
+                continue
+            for node in run:
+                own_depth = 0 if _stands_at_margin(node) else depth
+                yield self._page_break(node) + self._paragraph(node, own_depth)
+                if node["children"]:
+                    yield from self._siblings(node["children"], own_depth + 1)
+
+    def _paragraph(self, node: Node, depth: int) -> str:
+        tag = _HEADING_TAGS.get(node["type"], "h4") if _stands_at_margin(node) and "heading" in node else "p"
+        marker = f"<b>{escape(node['marker'])}</b> " if "marker" in node else ""
+        text = inline_html(node["text"], node.get("links", ()), self._marks(node))
+        return (
+            f'<div id="{node["id"]}" class="line{self._classes(node)}" style="--depth:{depth}">'
+            f"<{tag}>{marker}<span>{text}</span></{tag}>{_cite_button(node)}</div>"
+        )
+
+    def _table(self, rows: list[Node], depth: int) -> Iterator[str]:
+        width = max(len(row["cells"]) for row in rows)
+        yield self._page_break(rows[0])
+        yield f'<div class="grid-scroll{" note" * ("hidden" in rows[0])}" style="--depth:{depth}" tabindex="0"><table>'
+        for row in rows:
+            yield f'<tr id="{row["id"]}" class="row{self._classes(row)}">'
+            offset, links, marks = 0, row.get("links", ()), self._marks(row)
+            for number, cell in enumerate(row["cells"], 1):
+                span = f' colspan="{width - number + 1}"' if number == len(row["cells"]) < width else ""
+                yield f"<td{span}>{inline_html(cell, links, marks, offset)}</td>"
+                offset += len(cell) + len(_CELL_GAP)
+            yield f"<td>{_cite_button(row)}</td></tr>"
+        yield "</table></div>"
+
+    def _page_break(self, node: Node) -> str:
+        page = node.get("page")
+        if not self._pdf_url or page in (None, self._page):
+            return ""
+        self._page = page
+        return (
+            f'<div class="page-break"><a href="{escape(self._pdf_url)}#page={page}">PDF page {page}</a></div>'
+        )
+
+    def _marks(self, node: Node) -> list[tuple[int, int]]:
+        return marked_spans(self._highlights[node["id"]]) if node["id"] in self._highlights else []
+
+    def _classes(self, node: Node) -> str:
+        return (
+            " note" * ("hidden" in node)
+            + " heading" * ("heading" in node)
+            + " reference" * ("reference" in node)
+            + " match" * (node["id"] in self._highlights)
+        )
+
+
+def outline(nodes: Sequence[Node], depth: int = 0) -> Iterator[tuple[int, Node]]:
+    """PARTs, articles and the numbered headings right below those, each with its depth."""
+    for node in nodes:
+        if _stands_at_margin(node) and "heading" in node and "hidden" not in node:
+            yield depth, node
+            if depth < 2:
+                yield from outline(node["children"], depth + 1)
+
+
+def _stands_at_margin(node: Node) -> bool:
+    """A number such as 2.1.3 shows its own depth; only letters and the like are indented."""
+    return node["type"] in _HEADING_TAGS or "." in node.get("marker", "").strip(".")
+
+
+def _is_row(node: Node) -> bool:
+    return "cells" in node and not node["children"] and _CELL_GAP.join(node["cells"]) == node["text"]
+
+
+def _cite_button(node: Node) -> str:
+    return f'<button class="cite" aria-label="Copy citation" value="{escape(node["label"])}"></button>'
