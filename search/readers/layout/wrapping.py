@@ -65,6 +65,8 @@ def _start(above: Line, line: Line, pitch: float, margin: float, *, new_page: bo
     first_word = line.text[:40].split(None, 1)[0]
     character = min((above.right - above.left) / len(above.text), 1.5 * CHARACTER_WIDTH)
     width = character * (len(first_word) + 1) * (1.1 if first_word.islower() else 1.35)
-    if above.right + width > margin:
+    # A paragraph's second and later lines begin one under the other.
+    shifts = above.start is Start.WRAP and abs(line.left - above.left) > 1.5 * CHARACTER_WIDTH
+    if above.right + width > margin and not shifts:
         return Start.WRAP
     return Start.PARAGRAPH if new_page else Start.LINE

@@ -147,7 +147,9 @@ class _Assembly:
             self._last.nodes += self._outside_nodes(lines, f"after {self._last.number}")
             return
         pages = _by_page(lines)
-        ends_page = after.is_contents or (after.start < len(self._lines) and self._lines[after.start].opens_page)
+        ends_page = after.is_contents or (
+            after.start < len(self._lines) and self._lines[after.start].opens_page
+        )
         for place, page in enumerate(pages, 1):
             shown = [line for line in page if not line.is_note]
             is_whole = place < len(pages) or ends_page

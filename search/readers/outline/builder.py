@@ -128,7 +128,9 @@ class _Builder:
         if paragraph.label and paragraph.label.numbers:
             tier = len(paragraph.label.numbers) - 2
         else:
-            tier = max(parent.tier + 1, 1 if paragraph.depth else 0)
+            # "1. SUMMARY" straight under a PART serves as an article.
+            is_article = not paragraph.depth or (node.text.isupper() and is_title(node.text))
+            tier = max(parent.tier + 1, 0 if is_article else 1)
         node.type = NodeType.PART if tier < 0 else NodeType.tier(tier)
         # A note stands before its subject, and is placed beside it.
         parent.node.children += [*reversed(notes), node]

@@ -23,7 +23,7 @@ _TYPED = re.compile(
           | (?P<ordinal>\d{{1,3}}|[A-Za-z]{{1,5}})(?P<close>\)\.?|\.\)?)(?:\s|$|(?=[A-Z][A-Za-z]|\[))
           | \.(?P<dotted>\d\d?)(?:\s|$)
         )
-      | (?P<bullet>[•●○◦▪■·‣➢\uf0a0-\uf0ff]\s?|[*–-]\s(?=[^\s*–-]))
+      | (?P<bullet>[•●○◦▪■·‣➢\uf0a0-\uf0ff]\s?|[*–-]\s(?=[^\s*–-])|[.o]\s(?=[A-Z]))
     )""",
     re.VERBOSE | re.ASCII,
 )

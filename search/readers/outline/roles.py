@@ -13,8 +13,8 @@ _LISTS_STANDARDS = re.compile(
 )
 # "ASTM C920", "C509-06", "29 CFR 1910", "MLIT SS Chapter 9", "A-A-1555"; or an edition after a name.
 _DESIGNATION = re.compile(
-    r"[\[/ ]*(?:(?:[A-Z][A-Z/&.-]+,? ){0,4}(?:Chapter |Standard |No\. ?)?[A-Z./-]{0,12}\d"
-    r"|[A-Z]{2}[^()]{0,40} \((?:19|20)\d\d)"
+    r"[\[/ ]*(?:(?:[A-Z][A-Z/&.-]*,? ){0,4}(?:Chapter |Document |Standard |No\. ?)?[A-Z./-]{0,12}\d"
+    r"|[A-Z][^()]{0,40} \((?:\w{3,9} )?(?:19|20)\d\d|[A-Z].{0,40}?\.{5})"
 )
 _SENTENCE = re.compile(r"\b(?:shall|must|comply|(?:is|are) (?:listed|referred|referenced))\b")
 
@@ -23,7 +23,7 @@ def mark_roles(nodes: list[Node], *, lists_standards: bool = False) -> None:
     for node in nodes:
         if node.hidden:
             continue
-        if lists_standards and not node.is_heading and _is_standard(node.text):
+        if lists_standards and not node.is_heading and _is_standard(node):
             _mark_reference(node)
         elif node.marker and not node.is_heading:
             node.is_heading = _heads_children(node)
@@ -32,8 +32,8 @@ def mark_roles(nodes: list[Node], *, lists_standards: bool = False) -> None:
             mark_roles(node.children, lists_standards=lists_standards or opens_list)
 
 
-def _is_standard(text: str) -> bool:
-    return _DESIGNATION.match(text) is not None and not _SENTENCE.search(text)
+def _is_standard(node: Node) -> bool:
+    return _DESIGNATION.match(node.text) is not None and not _SENTENCE.search(node.text)
 
 
 def _mark_reference(node: Node) -> None:

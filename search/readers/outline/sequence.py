@@ -55,6 +55,7 @@ class Sequence:
         self._headings = [label for label in self._labelled if label.numbers]
         self._labels_seen = self._headings_seen = 0
         self._numbers: tuple[int, ...] = ()
+        self._part = 0
         self._lists: list[OpenList] = []
 
     def judge(self, index: int, label: Label) -> int | None:
@@ -68,6 +69,7 @@ class Sequence:
         text = label.text or (self._lines[index + 1].text if index + 1 < len(self._lines) else "")
         if line.marker or self._is_heading(line, label.numbers, text, before):
             self._numbers = label.numbers
+            self._part = label.numbers[0] if len(label.numbers) == 1 else self._part
             self.close_lists()
             return 0
         return None
@@ -104,17 +106,19 @@ class Sequence:
         if not stands_apart:
             return in_capitals and leads_on
         same_part = not current or numbers[0] == current[0]
-        interrupts = bool(coming) and follows(current, coming[0]) and not leads_on
-        if interrupts:
-            return in_capitals and same_part
+        # Clauses quoted from a code have numbers of their own, after which the section's go on.
+        ahead = self._headings[self._headings_seen : self._headings_seen + (1 if same_part else _LOOK_AHEAD)]
+        resumes = any(follows(current, label.numbers) for label in ahead)
+        if resumes and not (leads_on and (same_part or in_capitals)):
+            return in_capitals
         moves_on = numbers > current and (not current or numbers[0] <= current[0] + 2)
         return leads_on or in_capitals or (is_title(text) and same_part) or (moves_on and text[:1].isalpha())
 
     def _is_part(self, line: Line, number: int, title: str) -> bool:
-        if not (self._numbers[0] if self._numbers else 0) < number <= _MOST_PARTS:
+        if not self._part < number <= _MOST_PARTS:
             return False
         coming = self._headings[self._headings_seen : self._headings_seen + 1]
-        if coming and self._numbers and coming[0].numbers[0] == self._numbers[0]:
+        if coming and self._part and coming[0].numbers[0] == self._part:
             # The articles go on as before: a standard's "Part 2: Test Methods", unless they are mistyped.
             return line.text.startswith("PART") and bool(_USUAL_PART.fullmatch(title))
         if line.start is Start.PARAGRAPH and (is_capitals(title) or not title):
@@ -145,7 +149,7 @@ class Sequence:
         for style, ordinal in label.readings:
             places = [place for place in self._places(style) if self._lists[place].ordinal + 1 == ordinal]
             if places and (apart or self._next_ordinal(style) != ordinal):
-                return min(places, key=lambda place: _offset(self._lists[place].line, line)), style, ordinal
+                return self._likest(places, line), style, ordinal
         style, ordinal = label.readings[0]
         if ordinal == 1 and (apart or self._next_ordinal(style) == 2 or line.start is Start.LINE):
             return self._place_of_new(style, line, before), style, 1
@@ -190,7 +194,9 @@ class Sequence:
         if line.left > innermost.left + CHARACTER_WIDTH:
             return len(self._lists)
         unindented = _offset(self._lists[0].line, line) == 0
-        if unindented and (style == ".1" or (before.endswith(":") and places[0] < len(self._lists) - 1)):
+        is_announced = before.endswith(":") and places[0] < len(self._lists) - 1
+        is_under_article = places == [0] and self._lists[0].line.text.isupper() and not line.text.isupper()
+        if unindented and (style == ".1" or is_announced or is_under_article):
             return len(self._lists)
         return self._place_beside(style, line)
 
@@ -198,7 +204,16 @@ class Sequence:
         places = self._places(style)
         if not places or (style == BULLET and line.left > self._lists[-1].line.left + CHARACTER_WIDTH):
             return len(self._lists)
-        return min(places, key=lambda place: _offset(self._lists[place].line, line))
+        return self._likest(places, line)
+
+    def _likest(self, places: list[int], line: Line) -> int:
+        """The list whose last item is set most like this line; the innermost, where that does not tell."""
+
+        def difference(place: int) -> tuple[int, bool]:
+            item = self._lists[place].line
+            return _offset(item, line), item.text.isupper() != line.text.isupper()
+
+        return min(places, key=difference)
 
     def _places(self, style: str) -> list[int]:
         """Where lists of this style are open, innermost first."""
