@@ -45,6 +45,7 @@ class StandardsReport:
         found = self._standards(q)
         keys = sorted((key for key in found if not flag or flag in found[key].flags), key=_in_natural_order)
         self.standards = {key: found[key] for key in keys}
+        self.total = sum(len(self._cited_in(key)) for key in keys)
 
     def summary(self, window: Window) -> Reply:
         total = len(self.standards)
@@ -52,9 +53,10 @@ class StandardsReport:
         return Reply(rows, window.meta(total, len(rows), "standards", "narrow it with q, flag or division"))
 
     def page(self, window: Window) -> Reply:
-        total = sum(len(self._cited_in(key)) for key in self.standards)
-        rows, returned = window.nest(self.citations(window.rows(total)), "citations")
-        meta = window.meta(total, returned, "citations", "ask for summary=true, or for one standard with q")
+        rows, returned = window.nest(self.citations(window.rows(self.total)), "citations")
+        meta = window.meta(
+            self.total, returned, "citations", "ask for summary=true, or for one standard with q"
+        )
         return Reply(rows, meta | {"standards": len(self.standards)})
 
     def citations(self, rows: slice) -> Iterator[tuple[Row, Row]]:

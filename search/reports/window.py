@@ -28,17 +28,20 @@ class Window:
 
     def rows(self, total: int) -> slice:
         """The most that could fit, so that no more is read."""
-        count = min(total - self.offset, self.limit or total, (self.max_chars or 10**12) // _SHORTEST_ROW + 1)
-        if count > MAX_REPORT_ROWS:
+        self.check(total)
+        return slice(self.offset, self.offset + self._most(total))
+
+    def check(self, total: int) -> None:
+        """A program that asks for everything is refused rather than given a part."""
+        if self._most(total) > MAX_REPORT_ROWS:
             raise ValidationError(
-                {
-                    "limit": [
-                        f"This report has {total:,} rows, and one reply holds {MAX_REPORT_ROWS:,}. "
-                        "Choose a library or project, page with limit and offset, or export it as CSV."
-                    ]
-                }
+                f"This report has {total:,} rows, and one reply holds {MAX_REPORT_ROWS:,}. "
+                "Choose a library or project, page it, or download it as CSV."
             )
-        return slice(self.offset, self.offset + max(count, 0))
+
+    def _most(self, total: int) -> int:
+        affordable = self.max_chars and max(self.max_chars // _SHORTEST_ROW, 1)
+        return max(min(total - self.offset, self.limit or total, affordable or total), 0)
 
     def fill(self, items: Iterable[Item], size: Callable[[Item], int] = json_size) -> list[Item]:
         """As many as the budget allows, and always the first, so that paging gets on."""

@@ -165,5 +165,5 @@ def test_pages_add_up_to_the_whole_report(door, seed, specs, tool, arguments, ne
 
 def test_a_reply_past_the_limit_is_refused_rather_than_cut(rest, specs, monkeypatch):
     monkeypatch.setattr(window, "MAX_REPORT_ROWS", 3)
-    assert "export it as CSV" in rest.call("list_standards").error
+    assert "download it as CSV" in rest.call("list_standards").error
     assert rest.call("list_standards", limit=3).meta["cut"]

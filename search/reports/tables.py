@@ -1,0 +1,92 @@
+"""Each report, and a search, as one flat table."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from search.engine.search import Search
+from search.links import paragraph_url
+from search.reports.references import ReferencesReport
+from search.reports.registers import Register
+from search.reports.spreadsheet import BYTE_ORDER_MARK, csv_record
+from search.reports.standards import StandardsReport
+from search.reports.unedited import UneditedReport
+from search.reports.window import Row
+
+_FIRST_BATCH, _LATER_BATCHES = 250, 5000
+_PLACE = {"Library or project": "ownerName", "Section": "section", "Paragraph": "label"}
+_TITLED_PLACE = {
+    "Library or project": "ownerName",
+    "Section": "section",
+    "Title": "title",
+    "Paragraph": "label",
+}
+
+
+@dataclass(frozen=True)
+class Table:
+    # Heading -> key of the row.
+    columns: dict[str, str]
+    total: int
+    rows: Callable[[slice], Iterable[Row]]
+
+    @property
+    def header(self) -> str:
+        return BYTE_ORDER_MARK + csv_record([*self.columns, "Citation", "Link"])
+
+    def records(self, offset: int = 0) -> Iterator[str]:
+        """Read in batches, so that memory stays flat and a reader who stops early costs little."""
+        size = _FIRST_BATCH
+        while offset < self.total:
+            for row in self.rows(slice(offset, offset + size)):
+                citation = f"{row['section']} {row['label']}".strip()
+                link = paragraph_url(row["specId"], row["paragraphId"])
+                yield csv_record([*(row[key] for key in self.columns.values()), citation, link])
+            offset, size = offset + size, _LATER_BATCHES
+
+
+def standards_table(report: StandardsReport) -> Table:
+    def rows(window: slice) -> Iterator[Row]:
+        for standard, citation in report.citations(window):
+            yield standard | citation | {"disagree": "editions_disagree" in standard["flags"]}
+
+    columns = {"Standard": "designation", "Title": "title", "Edition": "edition", **_PLACE}
+    flags = {
+        "Entry in references": "listed",
+        "Flag": "flag",
+        "Editions disagree": "disagree",
+        "In a note": "hidden",
+    }
+    return Table(columns | flags, report.total, rows)
+
+
+def references_table(report: ReferencesReport) -> Table:
+    target = {"Refers to": "target", "Its title": "targetTitle", "Similar sections": "similar"}
+    columns = {"Direction": "direction", **_TITLED_PLACE, **target, "In a note": "hidden", "Text": "text"}
+    return Table(columns, report.total, report.references)
+
+
+def register_table(register: Register) -> Table:
+    columns = {**_TITLED_PLACE, "Group": "group", "Item": "item", "Approval": "approval", "Text": "text"}
+    return Table(columns, register.total, register.entries)
+
+
+def unedited_table(report: UneditedReport) -> Table:
+    def rows(window: slice) -> Iterator[Row]:
+        return (section | paragraph for section, paragraph in report.paragraphs(window))
+
+    columns = {**_TITLED_PLACE, "Options": "options", "Blanks": "blanks", "Notes": "notes", "Text": "text"}
+    return Table(columns, report.total, rows)
+
+
+def hits_table(search: Search) -> Table:
+    def rows(window: slice) -> Iterator[Row]:
+        for hit in search.hits(window.start, window.stop - window.start):
+            place = {
+                "ownerName": hit["owner"]["name"],
+                "section": hit["specSection"],
+                "title": hit["specTitle"],
+            }
+            yield hit | place | {"headings": " > ".join(hit["path"])}
+
+    columns = {**_TITLED_PLACE, "Headings": "headings", "Page": "page", "In a note": "hidden", "Text": "text"}
+    return Table(columns, search.total, rows)
