@@ -7,8 +7,7 @@ from uuid import UUID
 from django.db import Error, connection, transaction
 from django.utils import timezone
 
-from search.importing.sources import remove_unused
-from search.models import ImportedFile, ImportJob, Owner
+from search.models import ImportedFile, ImportJob, Owner, SourceFile
 from specr.database import fetch_rows
 
 INTERRUPTED = "The import was interrupted. Each section listed is whole; import again for the rest."
@@ -48,7 +47,7 @@ def finish(job: ImportJob, error: str = "") -> None:
         job.error, job.finished_at = error, timezone.now()
         job.save(update_fields=["status", "error", "finished_at"])
         job.uploads.all().delete()
-    remove_unused()
+    SourceFile.objects.remove_unused()
 
 
 def close_abandoned() -> None:

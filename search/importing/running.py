@@ -51,7 +51,7 @@ def run_job(job: ImportJob, inputs: Sequence[Input], watch: Watcher) -> None:
             run.import_file(waiting)
         refresh_statistics(run.rows_written)
         nothing_to_read = not job.files.exclude(status=ImportedFile.Status.SKIPPED).exists()
-        finish(job, "There is no file here that SpecR reads." if nothing_to_read else "")
+        finish(job, "No file here holds a section that SpecR can read." if nothing_to_read else "")
 
 
 def _start_reading(job: ImportJob, inputs: Sequence[Input], reader: ReaderProcess) -> Iterator[_Reading]:
@@ -108,17 +108,13 @@ class _Run:
 
         file.section_count = len(document.sections)
         file.notices = [asdict(notice) | {"message": storable(notice.message)} for notice in document.notices]
+        if not document.sections:
+            return _settle(file, ImportedFile.Status.SKIPPED, "It holds no section.")
         file.save()
-        errors = [] if document.sections else ["The file holds no text to import."]
-        numbers: set[str] = set()
+        errors = []
         for index, section in enumerate(document.sections):
             self.watch(file.position + index / file.section_count, self.job.file_count)
             try:
-                if section.number in numbers:
-                    raise UnreadableFile(
-                        f"Section {section.number} stands twice in the file; only the first was imported."
-                    )
-                numbers.add(section.number)
                 self._import(section, file, source)
             except UnreadableFile as error:
                 errors.append(str(error))
@@ -134,6 +130,7 @@ class _Run:
 
     def _import(self, section: Section, file: ImportedFile, source: Source) -> None:
         if claim := self.claims.get(section.number):
+            # Written before an interruption: a file gives each number only once.
             if claim.position == file.position:
                 return
             raise UnreadableFile(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import IO, Any
 
-from django.db import connection, transaction
+from django.db import connection
 
 from search.importing.bulk import copy_into
 from search.models import SourceChunk, SourceFile
@@ -60,16 +60,6 @@ def stored_chunks(file: SourceFile) -> Iterator[bytes]:
 
 def opener(file: SourceFile) -> Callable[[], IO[bytes]]:
     return lambda: io.BufferedReader(_StoredFile(file), CHUNK_BYTES)
-
-
-def remove_unused(key: int | None = None) -> None:
-    """Remove the files that nothing uses, or that one file if nothing does."""
-    unused = SourceFile.objects.filter(origins=None, uploads=None, **({"pk": key} if key else {}))
-    with transaction.atomic():
-        locked = list(unused.select_for_update(of=["self"], skip_locked=True).values_list("pk", flat=True))
-        # Asked again: an import may have taken one up just before the lock.
-        if locked:
-            unused.filter(pk__in=locked).delete()
 
 
 def _chunk(file: SourceFile, number: int) -> bytes:

@@ -16,8 +16,8 @@ from procrastinate.exceptions import ConnectorException
 
 from search.importing.jobs import close_abandoned, job_lock
 from search.importing.limits import WORKER_JOBS
-from search.importing.sources import remove_unused
 from search.importing.uploads import import_upload
+from search.models import SourceFile
 
 logger = logging.getLogger(__name__)
 
@@ -103,4 +103,4 @@ def _tidy_up(*, sweep: bool) -> None:
     close_old_connections()
     close_abandoned()
     if sweep:
-        remove_unused()
+        SourceFile.objects.remove_unused()

@@ -1,6 +1,19 @@
-from django.db import models
+from typing import Any
+
+from django.db import models, transaction
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
 
 from search.models.spec import Spec
+
+
+class SourceFiles(models.QuerySet["SourceFile"]):
+    def remove_unused(self) -> None:
+        unused = self.filter(origins=None, uploads=None)
+        with transaction.atomic():
+            locked = unused.select_for_update(of=["self"], skip_locked=True).values_list("pk", flat=True)
+            # Asked again: an import may have taken one up just before the lock.
+            unused.filter(pk__in=list(locked)).delete()
 
 
 class SourceFile(models.Model):
@@ -8,6 +21,8 @@ class SourceFile(models.Model):
 
     sha256 = models.CharField(max_length=64, unique=True, db_collation="C")
     size = models.PositiveBigIntegerField()
+
+    objects = SourceFiles.as_manager()
 
     def __str__(self) -> str:
         return self.sha256
@@ -38,3 +53,10 @@ class Origin(models.Model):
     @property
     def is_pdf(self) -> bool:
         return self.name.lower().endswith(".pdf")
+
+
+@receiver(post_delete, sender=Origin)
+@receiver(post_delete, sender="search.Upload")
+def _release_file(instance: Any, **signal: Any) -> None:
+    """Deleting a spec takes its file along. After raw SQL, the next import or the worker does that."""
+    transaction.on_commit(SourceFile.objects.filter(pk=instance.file_id).remove_unused, robust=True)

@@ -17,7 +17,9 @@ class Command(DatabaseCommand):
     help = "Load the sample sections into the library Samples."
 
     def handle(self, *args: Any, **options: Any) -> None:
-        library = owner_to_write(self.caller, Library, "Samples")
+        # A user may have a library of the same name.
+        ours = Library.objects.filter(name="Samples", created_by=None).first()
+        library = ours or owner_to_write(self.caller, Library, "Samples")
         # What a user has imported over a sample stays.
         present = set(library.specs.values_list("section", flat=True))
         missing = [
