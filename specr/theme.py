@@ -39,6 +39,7 @@ _MENU = {
     "Manage": [
         Entry("Libraries", "shelves", "search_library_changelist"),
         Entry("Projects", "apartment", "search_project_changelist"),
+        Entry("Glossary", "dictionary", "search_glossaryentry_changelist", _to_list("search", "glossaryentry")),
     ],
     "Access": [
         Entry("API tokens", "key", "accounts_token_changelist"),

@@ -1,8 +1,8 @@
 """What every page of our own needs: its arguments, an operation's answer, links to itself, and the frame."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import urlencode
 
 from django.contrib import admin
@@ -13,8 +13,9 @@ from django.urls import reverse
 
 from search.api.owners import list_libraries, list_projects
 from specr.failures import Failure, describe
-from specr.operations import Operation, Reply
+from specr.operations import Caller
 
+Answer = TypeVar("Answer")
 OWNER_PARAMETERS = ("libraryId", "projectId")
 
 
@@ -29,7 +30,7 @@ class Page:
         self.arguments = {name: str(value) for name, value in request.GET.items() if value}
         self.failure: Failure | None = None
 
-    def ask(self, operation: Operation, arguments: Mapping[str, Any]) -> Reply | None:
+    def ask(self, operation: Callable[[Caller, Mapping[str, Any]], Answer], arguments: Mapping[str, Any]) -> Answer | None:
         """The reply; or None, and the page shows the failure with its status."""
         try:
             return operation(self.request.user, arguments)

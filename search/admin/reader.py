@@ -1,16 +1,24 @@
 """Reading a whole section, or one requirement."""
 
+from collections.abc import Mapping
+from functools import partial
 from typing import Any
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.html import format_html_join
 
+from search.access import visible_specs
 from search.admin.document import Document, outline
 from search.admin.page import Page, address
 from search.api.reading import get_paragraph, get_spec
+from search.api.search import SearchCriteria
+from search.engine.search import highlight_section
 from search.models import Origin
+from specr.arguments import validate
+from specr.operations import Caller
 
 
 def read(request: HttpRequest, spec_id: UUID) -> HttpResponse:
@@ -20,7 +28,9 @@ def read(request: HttpRequest, spec_id: UUID) -> HttpResponse:
     spec = reply.data
     origin = Origin.objects.filter(spec__uuid=spec_id).first()
     source_url = reverse("download_source", args=[spec_id]) if origin else ""
-    highlights: dict[str, str] = {}
+    sought = page.only(["q", "match"])
+    highlights = (page.ask(partial(_highlights, spec_id), sought) if "q" in sought else None) or {}
+    document = Document(highlights, source_url if origin and origin.is_pdf else "")
     return page.render(
         "reader",
         f"{spec['section']} {spec['title']}",
@@ -28,7 +38,6 @@ def read(request: HttpRequest, spec_id: UUID) -> HttpResponse:
         scope=_scope(spec),
         origin=origin,
         source_url=source_url,
-        matches=len(highlights),
         outline=format_html_join(
             "",
             '<li class="depth{}"><a class="entry" href="#{}"><span>{}</span> <span>{}</span></a></li>',
@@ -37,7 +46,7 @@ def read(request: HttpRequest, spec_id: UUID) -> HttpResponse:
                 for depth, node in outline(spec["parts"])
             ),
         ),
-        document=Document(highlights, source_url if origin and origin.is_pdf else "").html(spec["parts"]),
+        document=document.html(spec["parts"]),
     )
 
 
@@ -58,6 +67,13 @@ def requirement(request: HttpRequest) -> HttpResponse:
     ]
     document = Document({found["node"]["id"]: ""}).html(body)
     return page.render("requirement", "Citation", found=found, document=document, neighbours=neighbours)
+
+
+def _highlights(spec_id: UUID, caller: Caller, arguments: Mapping[str, Any]) -> dict[str, str]:
+    criteria = validate(SearchCriteria, arguments)
+    spec = get_object_or_404(visible_specs(caller).select_related("library", "project"), uuid=spec_id)
+    marked = highlight_section(caller, spec, criteria["q"], criteria["match"])
+    return {str(paragraph_id): html for paragraph_id, html in marked.items()}
 
 
 def _scope(spec: dict[str, Any]) -> dict[str, str]:

@@ -5,9 +5,11 @@ from django.urls import URLPattern, path
 from django.views.decorators.http import require_safe
 
 from search.admin import reader, reports
+from search.admin.home import home
 from search.admin.sections import sections
 
 _PAGES = [
+    ("", home, "index"),
     ("sections/", sections, "sections"),
     ("read/<uuid:spec_id>/", reader.read, "read"),
     ("citation/", reader.requirement, "requirement"),

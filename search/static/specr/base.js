@@ -17,3 +17,8 @@ document.addEventListener("keydown", (event) => {
     box.select();
   }
 });
+
+// A link to a paragraph keeps its #fragment through the login: browsers carry it over the redirect.
+document.addEventListener("submit", ({ target }) => {
+  if (target.id === "login-form") target.action += location.hash;
+});

@@ -22,11 +22,11 @@ function copyCitation(button) {
   setTimeout(() => status.textContent === message && status.replaceChildren(), 2500);
 }
 
-function stepThroughMatches() {
+function stepThroughMatches(status) {
   const matches = [...article.querySelectorAll(".match")];
   const showPlace = () => {
     const place = matches.indexOf(linked()) + 1;
-    if (place) document.getElementById("match-count").textContent = `Match ${place} of ${matches.length}`;
+    status.textContent = place ? `Match ${place} of ${matches.length}` : `Matches: ${matches.length}`;
   };
   const step = (by) => {
     const from = matches.indexOf(linked());
@@ -35,6 +35,7 @@ function stepThroughMatches() {
     focused.focus({ preventScroll: true });
   };
   for (const button of document.querySelectorAll("[data-step]")) {
+    button.hidden = !matches.length;
     button.addEventListener("click", () => step(Number(button.dataset.step)));
   }
   addEventListener("hashchange", showPlace);
@@ -68,7 +69,8 @@ if (document.querySelector(".reader")) {
   rememberNotes(document.getElementById("show-notes"));
   const outline = document.getElementById("outline");
   if (outline) followInOutline(outline);
-  stepThroughMatches();
+  const matchCount = document.getElementById("match-count");
+  if (matchCount) stepThroughMatches(matchCount);
   document.getElementById("gone").hidden = !location.hash || Boolean(linked());
   // Lines move when the font arrives, after the browser has scrolled to the paragraph.
   document.fonts.ready.then(() => linked()?.scrollIntoView());

@@ -1,0 +1,69 @@
+"""The home page: a search box, and under it the results or the libraries and projects."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+
+from search.admin.filters import chosen_filters, facets, options
+from search.admin.page import OWNER_PARAMETERS, Page, address
+from search.api.search import search
+from search.links import spec_url
+from search.models import Origin
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    page = Page(request)
+    if not page.arguments.get("q", "").strip():
+        return page.render("home", "Search", has_sections=any(owner["sections"] for owner in page.owners))
+    context: dict[str, Any] = {}
+    if reply := page.ask(search, {"fold": True} | page.arguments | {"counts": True}):
+        meta = reply.meta
+        context = {
+            "hits": _linked(page, reply.data, meta["match"]),
+            "meta": meta,
+            "relaxed": meta["match"] == "any" and page.arguments.get("match") != "any",
+            "folded": meta["matched"] - meta["total"],
+            "facets": facets(page, meta["counts"]),
+            "pager": page.pager(meta["total"], meta["offset"], meta["limit"]),
+            "export": page.export_link("search", fold=None, counts=None, match=meta["match"]),
+            "links": {
+                "unfolded": page.link(fold="false"),
+                "exact": page.link(substitute="false"),
+                "any": page.link(match="any"),
+                "literal": page.link(match="literal"),
+                "unfiltered": address(request.path, page.only(["q"])),
+            },
+        }
+    return page.render(
+        "results",
+        page.arguments["q"],
+        chosen=chosen_filters(page),
+        options=options(page),
+        kept=[(name, value) for name, value in page.arguments.items() if name not in ("q", "offset", "copiesOf")],
+        scope=page.only([*OWNER_PARAMETERS, "division", "section", "part"]),
+        **context,
+    )
+
+
+def _linked(page: Page, hits: list[dict[str, Any]], match: str) -> list[dict[str, Any]]:
+    marking = address("", {"q": page.arguments["q"], "match": match})
+    pdfs = _pdf_urls({hit["specId"] for hit in hits if hit["page"]})
+    return [
+        hit
+        | {
+            "link": f"{spec_url(hit['specId'])}{marking}#{hit['paragraphId']}",
+            "pdf": hit["page"] and pdfs.get(str(hit["specId"])),
+            "others": hit["copies"] - 1,
+            "copies_link": hit["copies"] > 1 and page.link(copiesOf=hit["paragraphId"]),
+        }
+        for hit in hits
+    ]
+
+
+def _pdf_urls(spec_ids: set[str]) -> dict[str, str]:
+    found = Origin.objects.filter(spec__uuid__in=spec_ids, name__iendswith=".pdf")
+    return {
+        str(spec): reverse("download_source", args=[spec])
+        for spec in found.values_list("spec__uuid", flat=True)
+    }
