@@ -86,6 +86,8 @@ _WORDINGS = {
     ArticleKind.CLEANING: r"cleaning|clean ?up|^protection$|^adjusting",
 }
 _PATTERNS = {kind: re.compile(rf"\b(?:{wording})\b") for kind, wording in _WORDINGS.items()}
+# Below an article only these matter, and the few that outrank them.
+_FIRST_PATTERNS = list(_PATTERNS.items())[: list(_PATTERNS).index(ArticleKind.TESTS) + 1]
 _RUN_IN = re.compile(r"[\[\s]{0,3}([A-Z][^:.;]{2,70})(:|\.(?:\s|$)|$)")
 _VERBS = re.compile(r"\b(?:shall|must|will|is|are|be|following|follows)\b", re.IGNORECASE)
 _LONGEST_HEADING = 150
@@ -105,10 +107,13 @@ def heading_of(node: Node) -> str:
     return found[1].strip() if is_title and not _VERBS.search(found[1]) else ""
 
 
-@lru_cache(maxsize=4096)
-def kind_of_heading(heading: str) -> ArticleKind | None:
+@lru_cache(maxsize=8192)
+def kind_of_heading(heading: str, is_article: bool = True) -> ArticleKind | None:
     words = " ".join(re.findall(r"[a-z]+", heading.lower().replace("&", " and ")))
-    return next((kind for kind, pattern in _PATTERNS.items() if pattern.search(words)), None)
+    for kind, pattern in _PATTERNS.items() if is_article else _FIRST_PATTERNS:
+        if pattern.search(words):
+            return kind
+    return None
 
 
 def article_kinds(section: Section) -> list[str]:
@@ -126,6 +131,9 @@ def article_kinds(section: Section) -> list[str]:
 def _own_kind(node: Node, inherited: str) -> ArticleKind | None:
     if node.hidden or inherited in _KEEP_THEIR_CONTENTS or node.type is NodeType.PART:
         return None
-    kind = kind_of_heading(heading) if (heading := heading_of(node)) else None
+    if not (heading := heading_of(node)):
+        return None
+    is_article = node.type is NodeType.ARTICLE
+    kind = kind_of_heading(heading, is_article)
     lists_standards = kind is ArticleKind.REFERENCES and node.children
-    return kind if node.type is NodeType.ARTICLE or kind in REGISTER_KINDS or lists_standards else None
+    return kind if is_article or kind in REGISTER_KINDS or lists_standards else None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Set
+from functools import lru_cache
 from typing import NamedTuple
 
 from search.reports.finders.issuers import APPROVERS, KNOWN_ISSUERS, NUMBER_THEIR_PARTS, SHARE_ANSI_NUMBERS
@@ -49,6 +50,7 @@ _JOINT = re.compile(
 
 _YEAR = r"(?:19|20)\d\d"
 _YEAR_SUFFIX = re.compile(rf"(?<=[\dA-Z])-({_YEAR}|\d\d)([a-zA-D]?)$")
+_DATED_CODE = re.compile(rf"(I[A-Z]{{1,2}}C)[ -]({_YEAR}|\d\d)")
 _EDITIONS = [
     rf"(?:-({_YEAR}|\d\d)|:({_YEAR}))([a-z]?)(?:e\d)?\b",
     # Set apart, a figure may be a quantity: "ASTM D1557 - 95 percent".
@@ -67,11 +69,11 @@ _SERIES_SHAPES = [re.compile(shape) for shape in (r"[A-G] ?\d{2,4}M?", r"[A-Z] ?
 
 _CODE_TITLE = re.compile(r"(?:Title )?(?<![\d.])(\d\d?),? ?$")
 _CODE_PART = re.compile(
-    r",? ?(?:Title (\d\d?),? )?(?:(?:Parts?|PART|Section|§) ?)?(\d{1,4}(?:\.\d{1,4})?)(?!\d)"
+    r",? ?(?:(?:Title )?(\d\d?),? (?=Part|PART|§|\d{3}))?(?:(?:Parts?|PART|Section|§) ?)?(\d{1,4}(?:\.\d{1,4})?)(?!\d)"
     r"(?:(?:, |[ -]| - )(?i:subpart) ([A-Z]{1,4})\b)?"
 )
 _FEDERAL = re.compile(
-    r"(?:(?:FS|CID|Fed(?:eral|\.)? ?Spec(?:ification)?s?\.?),? )?(?P<number>"
+    r"(?:(?:FS|CID|Fed(?:eral|\.)? ?Spec(?:ification)?s?\.?),?[ -])?(?P<number>"
     r"(?i:(?:MIL|FED|DOD)-(?:STD|HDBK|PRF|DTL|[A-Z]))[ -]?\d{1,6}|(?!AA-[MCA]-)([A-Z])\2{0,2}-[A-Z]-\d{1,6})"
     r"(?:/\d{1,3})?(?P<revision>[A-Za-z]\b)?"
 )
@@ -79,7 +81,7 @@ _FEDERAL = re.compile(
 # Enclosure types, pressure classes, colours, alloys, electrodes, forms and contract clauses.
 _NOT_STANDARDS = re.compile(
     r"NEMA L?\d\d?[A-Z]{0,2}(?:-\d\d[PR]?)?$|ANSI (?:49|61|70|125|150|250|300)$|(?:AISI|SAE) \d+[A-Z]?$"
-    r"|AWS ER?\d\d|AA [MCA]\d|OSHA \d\d$"
+    r"|AWS ER?\d\d|AA [MCA]\d|OSHA \d\d0?$|ASHRAE MERV"
     r"|(?:FAR|DFARS|VAAR|UFGS|SD|SECTION|DIVISION|PART|FORM|ENG|DD|SF|LEED|MERV|STC|NRC|RAL|SUS) "
 )
 # These issuers are also words or units, and count only before a number of their usual length.
@@ -116,6 +118,8 @@ def read_number(issuer: str, text: str, start: int = 0) -> Designation | None:
     """The designation whose number stands at `start`, its issuer being named elsewhere."""
     if issuer in ("FS", "MIL") and (federal := _federal(text, start)):
         return federal
+    if issuer == "MIL" and (federal := _federal(f"MIL-{text[start : start + 30]}", 0)):
+        return federal._replace(start=start, end=start + federal.end - len("MIL-"))
     if not (found := _NUMBER.match(text, start)):
         return None
     bodies = issuer.split("/")
@@ -128,7 +132,7 @@ def read_number(issuer: str, text: str, start: int = 0) -> Designation | None:
         end, shown = joint.end(), number + joint[0]
         number = shown if body in NUMBER_THEIR_PARTS else number
     if not edition and (dated := _EDITION.match(text, end)):
-        end, edition = dated.end(), _edition(*(part for part in dated.groups() if part is not None))
+        end, edition = dated.end(), edition_of(*(part for part in dated.groups() if part is not None))
     if edition and (reapproval := _REAPPROVAL.match(text, end)):
         end = reapproval.end()
     key = _key(body, number)
@@ -140,8 +144,10 @@ def _own_number(body: str, text: str, found: re.Match[str]) -> tuple[str, str, i
     number = found["number"]
     if body == "TIA" and (revised := _TIA_REVISION.match(text, found.start("number"))):
         return revised[1] + (revised[3] or ""), f"Rev {revised[2]}", max(revised.end(), found.end())
+    if body == "ICC" and (code := _DATED_CODE.fullmatch(number)):
+        return code[1], edition_of(code[2]), found.end()
     if (year := _YEAR_SUFFIX.search(number)) and _is_year(body, number[: year.start()], year[1]):
-        return number[: year.start()], _edition(year[1], year[2]), found.end()
+        return number[: year.start()], edition_of(year[1], year[2]), found.end()
     if body in ("NFPA", "UL") and number.isdigit() and (letter := _LETTER_APART.match(text, found.end())):
         return number + letter[1], "", letter.end()
     return number, "", found.end()
@@ -222,16 +228,17 @@ def _is_year(body: str, number: str, suffix: str) -> bool:
     return not re.search(r"\d{4}-\d", number)
 
 
-def _edition(year: str, letter: str) -> str:
+def edition_of(year: str, letter: str = "") -> str:
     century = "" if len(year) == 4 else "20" if int(year) < 45 else "19"
     return century + year + letter.lower()
 
 
+@lru_cache(maxsize=4096)
 def _key(body: str, number: str) -> str:
     number = re.sub(r"^(?:STD|SPEC|PUBL)\b|(?<=[A-Z])[ .-]+|[ -]+(?=[A-Z])", "", number.upper()).strip(" -")
     if body == "OSHA" and number.startswith(("1910", "1926")):
         return f"29 CFR {number}"
-    if body == "BHMA" and number.startswith("156."):
+    if body in ("ANSI", "BHMA") and number.startswith(("108.", "117.", "118.", "137.", "156.", "250.")):
         number = f"A{number}"
     if body in SHARE_ANSI_NUMBERS and re.fullmatch(r"[A-Z]\d+\.[\d.]+M?", number):
         body = "ANSI"

@@ -21,11 +21,14 @@ _MARK = re.compile(
     r"(?=[\[\]_</])(?:(?P<blank>\[\s?_+\s?\]|_{3,}|[<\[](?i:insert|specify|enter)\b[^<>\[\]]{0,200}[>\]])"
     r"|(?P<slashes>(?<![:/])//[^/](?:[^/]|/(?!/)){0,2000}//)|(?P<open>\[)|\])"
 )
-# "1 inch [25 mm]" gives one measure twice, and offers no choice.
-_INCH_POUND = re.compile(
-    r"\d[\s-]?(?:inch(?:es)?|in\.?|feet|foot|ft\.?|psi|psf|lbs?\.?|pounds|(?:degrees |°)F|[\"”'])\s?$"
+_INCH_POUND = (
+    r"(?:inch(?:es)?|in\.?|feet|foot|ft\.?|mils?|psig?|psf|lbs?\.?|pounds|(?:deg(?:rees)? |°)F|[\"”'])"
 )
-_METRIC = re.compile(r"\[[\d.,]{1,9}\s?(?:mm|cm|m|[kM]?Pa|kg|k?N|(?:degrees |°)C)\](?!\s?\[)")
+_METRIC = r"(?:mm|cm|m|[kM]?Pa|kg|k?N|(?:deg(?:rees)? |°)C)"
+# "1 inch [25 mm]" gives one measure twice, and offers no choice.
+_RESTATED = re.compile(
+    rf"(?:\d[ -]?{_INCH_POUND} ?\[[\d.,]{{1,9}} ?{_METRIC}|\d ?{_METRIC} ?\[[\d.,/ -]{{1,9}}{_INCH_POUND})\](?! ?\[)"
+)
 
 
 def find_leftovers(nodes: Sequence[Node]) -> list[Leftover]:
@@ -52,10 +55,16 @@ def _marks(text: str) -> tuple[list[int], list[int]]:
         elif mark["slashes"]:
             options.append(start)
         elif mark["open"]:
-            converts = _METRIC.match(text, start) and _INCH_POUND.search(text, max(start - 14, 0), start)
-            if not depth and not converts:
+            if not depth and not _restates(text, start):
                 options.append(start)
             depth += 1
         else:
             depth = max(depth - 1, 0)
     return options, blanks
+
+
+def _restates(text: str, bracket: int) -> bool:
+    found = text[bracket + 1 : bracket + 2].isdigit() and _RESTATED.search(
+        text, max(bracket - 16, 0), bracket + 30
+    )
+    return bool(found and found.start() < bracket < found.end())

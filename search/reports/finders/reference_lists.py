@@ -8,6 +8,7 @@ from search.readers.tree import Node, TagKind
 from search.reports.finders.designations import (
     Designation,
     designation_at_start,
+    edition_of,
     find_designations,
     plain,
     read_number,
@@ -45,6 +46,13 @@ _CAPITAL_NAME = re.compile(r"[A-Z][A-Z&/-]{2,20}(?: [A-Z][A-Z&/-]{1,20}){0,3}(?=
 _AFTER_BARE_NUMBER = re.compile(r" ?(?:\.\.|…|[-—:|,(\"“])| Standard")
 # Where a reader has run several entries together, dot leaders still mark each.
 _BEFORE_LEADERS = re.compile(r"(?<= )[A-Z]{0,4}\d[^\s()]{0,25}?(?: ?\(R? ?\d{4}\))? ?\.{4}")
+_DATE_ALONE = re.compile(
+    r"(?:(19[89]\d|20[0-3]\d)|Latest|Annual|Current|\d+\w\w Ed)[A-Za-z ]{0,9}\.{3,}+([^.,;(]{1,60})"
+)
+_NUMBER_LIKE_YEARS = frozenset({"API", "BS", "EN", "IEEE", "ISO", "NFPA", "UL"})
+_NAME_ALONE = re.compile(
+    r"([A-Z][A-Za-z]{2,20}(?: [A-Z][A-Za-z]{0,20}){0,3})(?:-((?:19|20)\d\d|[01]\d))? ?\.{3}"
+)
 _ADDRESS = re.compile(
     r"\b(?:Street|St|Ave(?:nue)?|Road|Rd|Drive|Dr|Blvd|Boulevard|Suite|Box|Way|Lane|Parkway|Plaza)\b"
 )
@@ -84,6 +92,8 @@ def _first_designation(node: Node, text: str, issuer: str | None, *, in_full: bo
     if node.is_heading and not any(character.isdigit() for character in text):
         return None
     full = designation_at_start(text)
+    if issuer and not in_full and not full and (publication := _unnumbered(issuer, text)):
+        return publication
     if issuer and (not full or (not in_full and _is_series_of(issuer, full))):
         bare = read_number(issuer, text)
         if bare and (not text[: bare.end].isdigit() or _is_title(text[bare.end :])):
@@ -95,6 +105,19 @@ def _first_designation(node: Node, text: str, issuer: str | None, *, in_full: bo
     if is_entry and not full and not _ORGANISATION.search(text) and (capitals := _CAPITAL_NAME.match(text)):
         return named(text, 0, capitals.end())
     return full
+
+
+def _unnumbered(issuer: str, text: str) -> Designation | None:
+    """Before dot leaders may stand a name, or only a date, and then the title is the name."""
+    if (dated := _DATE_ALONE.match(text)) and not (dated[1] and issuer in _NUMBER_LIKE_YEARS):
+        name, year = dated[2].strip(), dated[1]
+    elif dated := _NAME_ALONE.match(text):
+        name, year = dated[1], dated[2]
+    else:
+        return None
+    found = named(name if name.startswith(issuer) else f"{issuer} {name}", 0, 200)
+    end = text.index("..")
+    return found and found._replace(start=0, end=end, edition=edition_of(year) if year else "")
 
 
 def _is_series_of(issuer: str, found: Designation) -> bool:
@@ -117,7 +140,7 @@ def _entry(position: int, text: str, designation: Designation) -> Entry:
     if date and not designation.edition:
         designation = designation._replace(edition=_edition_in(date[1]))
     title = rest.lstrip(" .…-—:|,").rstrip(" .")[:300]
-    has_number = designation.name != written[:200] or designation_at_start(written)
+    has_number = not designation.name.endswith(written) or designation_at_start(designation.name)
     short_titles = [
         name for name in _SHORT_TITLE.findall(title) if name not in KNOWN_ISSUERS and name not in written
     ]

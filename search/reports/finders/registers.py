@@ -20,7 +20,7 @@ class RegisterItem:
 
 
 _SD_GROUP = re.compile(r"[\[\s]{0,3}(SD ?-? ?\d\d\b[^.;:\[\]]{0,60})[\]\s:]{0,3}$")
-_APPROVAL = re.compile(r"[;,] ?\[?((?:G|S)(?:(?:, ?|/|; ?)[A-Z]{1,3})*)(?=$|[\[\],. ]+(?:$|[\[_]))")
+_APPROVAL = re.compile(r"(?:[;,:] ?|(?<=\)))\[?([GS]A?(?:[ ,./;]{1,2}[A-Z]{1,3})*)(?=[\[\],. ]*(?:$|[\[_]))")
 _PROCEDURE = re.compile(
     r"(?:General: )?(?:(?:Submit|Submittals?|Make|Provide|Furnish|Comply|Conform|See|Refer)"
     r"(?: (?:the|all|following|items?|submittals?|shall|be|made|submitted|listed|below))*,? )?"
@@ -46,15 +46,19 @@ def find_register_items(nodes: Sequence[Node], kinds: Sequence[str]) -> list[Reg
         replace(item, kind=ArticleKind.SPARES)
         for item in items
         if item.kind == ArticleKind.SUBMITTALS
-        and ArticleKind.SPARES in (kind_of_heading(item.group), kind_of_heading(item.item[:80]))
+        and ArticleKind.SPARES
+        in (kind_of_heading(item.group), kind_of_heading(item.item) if item.item.count(" ") < 6 else None)
     ]
 
 
 def _classified_submittals(nodes: Sequence[Node], kinds: Sequence[str]) -> Iterator[RegisterItem]:
     """Lists in the federal form: "SD-02 Shop Drawings", and under it "Doors; G"."""
-    group, last = "", None
+    group, last, defines = "", None, False
     for position, (node, kind) in enumerate(zip(nodes, kinds, strict=True), 1):
-        if node.hidden or not (group or "SD" in node.text[:6]):
+        if node.is_heading and not _SD_GROUP.match(node.text):
+            # The section on submittal procedures explains each group in the same form.
+            defines = "description" in node.text.lower()
+        if node.hidden or defines or not (group or "SD" in node.text[:6]):
             continue
         tagged = any(tag.kind is TagKind.SUBMITTAL for tag in node.tags)
         if (found := _SD_GROUP.match(node.text)) and (tagged or kind == ArticleKind.SUBMITTALS):
@@ -83,13 +87,15 @@ def _items(
     if kind in REGISTER_KINDS and kind != covered:
         heading = heading_of(node)
         if _only_introduces(node, heading, kind):
-            group = heading or group
+            group = heading.rstrip(":. ") or group
         elif not (_NOTHING.match(node.text) or (kind == ArticleKind.SUBMITTALS and _is_procedure(node.text))):
             covered = kind
-            name = heading or (_first_sentence(node.text) if kind == ArticleKind.SUBMITTALS else group)
+            name = heading.rstrip(":. ") or (
+                _first_sentence(node.text) if kind == ArticleKind.SUBMITTALS else group
+            )
             yield RegisterItem(position, kind, name, _whole_text(node), group)
     elif node.is_heading:
-        group = node.text
+        group = node.text.rstrip(":. ")
     for child in node.children:
         yield from _items(child, places, group, covered)
 

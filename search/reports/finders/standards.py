@@ -32,6 +32,16 @@ class Citation:
     flag: str = ""
 
 
+_WELL_KNOWN = {
+    name: Designation(0, 0, designation, designation)
+    for designation, names in {
+        "ICC IBC": ("ICC IBC", "IBC", "International Building Code"),
+        "NFPA 70": ("NEC", "National Electrical Code", "National Electric Code"),
+    }.items()
+    for name in names
+}
+
+
 def find_standards(nodes: Sequence[Node], kinds: Sequence[str]) -> list[Citation]:
     in_list = [
         not node.hidden and (node.is_reference or kind == ArticleKind.REFERENCES)
@@ -56,7 +66,11 @@ def find_standards(nodes: Sequence[Node], kinds: Sequence[str]) -> list[Citation
         for found in [entry.designation]
     ]
     _flag(listed, [citation for citation in cited if not nodes[citation.position - 1].hidden])
-    return sorted(listed + cited, key=lambda citation: (citation.position, citation.start))
+    # A paragraph that names a standard twice cites it once.
+    once = {
+        (citation.position, citation.key, citation.edition): citation for citation in reversed(listed + cited)
+    }
+    return sorted(once.values(), key=attrgetter("position", "start"))
 
 
 def _flag(listed: list[Citation], cited: list[Citation]) -> None:
@@ -82,14 +96,14 @@ class _TextReader:
 
     def __init__(self, entries: list[Entry]) -> None:
         self.issuers = KNOWN_ISSUERS | {issuer for entry in entries for issuer in entry.issuers}
-        self.names = {name: entry.designation for entry in entries for name in entry.names}
+        self.names = _WELL_KNOWN | {name: entry.designation for entry in entries for name in entry.names}
         longest_first = "|".join(map(re.escape, sorted(self.names, key=len, reverse=True)))
-        self.any_name = re.compile(rf"(?:{longest_first})(?!\w)") if self.names else None
+        self.any_name = re.compile(rf"(?:{longest_first})(?!\w)")
 
     def read(self, node: Node) -> list[Designation]:
         text = plain(node.text)
         by_pattern = find_designations(text, self.issuers)
-        if not node.tags and not (self.any_name and self.any_name.search(text)):
+        if not node.tags and not self.any_name.search(text):
             return by_pattern
         found: list[Designation] = []
         # The sort is stable, so a tag outranks a name, and a name a pattern.
@@ -109,6 +123,6 @@ class _TextReader:
                 yield found
 
     def _named(self, text: str) -> Iterator[Designation]:
-        for found in self.any_name.finditer(text) if self.any_name else ():
+        for found in self.any_name.finditer(text):
             if not text[found.start() - 1 : found.start()].isalnum():
-                yield self.names[found[0]]._replace(start=found.start(), end=found.end())
+                yield self.names[found[0]]._replace(start=found.start(), end=found.end(), edition="")

@@ -29,7 +29,7 @@ def read(text):
         "ISO 9001|ISO 9001:2015|BS EN ISO 9001|EN ISO 9001:2008",
         "EN 1090-2|BS EN 1090-2:2018|DIN EN 1090-2",
         "29 CFR 1926.62|29 C.F.R. § 1926.62|29CFR1926.62|29 CFR Part 1926.62(d)|OSHA 1926.62|OSHA 29 CFR 1926.62",
-        "40 CFR 61-SUBPART M|40 CFR Part 61, Subpart M|CFR Title 40 Part 61 Subpart M",
+        "40 CFR 61-SUBPART M|40 CFR Part 61, Subpart M|CFR 40 Part 61 Subpart M|CFR Title 40 Part 61 Subpart M",
         "MIL-STD-129|MIL-STD 129|Mil. Spec. MIL-STD-129R|Mil-Std-129",
         "FS TT-P-645|Fed. Spec. TT-P-645B|Federal Specification TT-P-645|TT-P-00645",
         "CAN/CSA A23.1|CSA A23.1|CSA-A23.1-19|CAN/CSA-A23.1/A23.2",

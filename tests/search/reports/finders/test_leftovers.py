@@ -13,7 +13,8 @@ from search.reports.finders.leftovers import find_leftovers
         ("Use //steel// //brass or/and bronze// pins.", [(2, 0)]),
         ("[Opens an option that ends in a later paragraph.", [(1, 0)]),
         ("Space at [300 mm][400 mm].", [(2, 0)]),
-        ("Space at 12 inches [300 mm].", []),
+        ("Space at 12 inches [300 mm], below 149 degrees C [300 degrees F].", []),
+        ("Space at 12 inches [16 inches].", [(1, 0)]),
         ("See http://a.example and https://b.example; keep t < 5 and file_name.", []),
     ],
 )

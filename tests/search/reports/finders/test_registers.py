@@ -55,6 +55,7 @@ def test_federal_lists_give_group_and_approval_code():
         [Frames; G, AE]
       SD-11 Closeout Submittals
         Recycled Content; S
+        Fuses (PF); G FIO [, [_____]]
         Record Drawings, Type G Doors
     1.3 DELIVERY
       Keep dry
@@ -63,5 +64,6 @@ def test_federal_lists_give_group_and_approval_code():
         ("SD-02 Shop Drawings", "Doors", "G"),
         ("SD-02 Shop Drawings", "Frames", "G, AE"),
         ("SD-11 Closeout Submittals", "Recycled Content", "S"),
+        ("SD-11 Closeout Submittals", "Fuses (PF)", "G FIO"),
         ("SD-11 Closeout Submittals", "Record Drawings, Type G Doors", ""),
     ]

@@ -41,6 +41,10 @@ def listed(*lines):
             [("NFPA 70", "2011"), ("NFPA 72", "2013")],
         ),
         (["A. ASTM International (ASTM):", "B. Local authority:", "12-01....Permits"], []),
+        (["A. Military Specifications (Mil. Spec.):", "P-21035B....Paint"], [("MIL-P-21035", "Rev B")]),
+        (["A. International Code Council (ICC):", "IBC-2012....Building Code"], [("ICC IBC", "2012")]),
+        (["A. Tile Council (TCA):", "2007....Tile Handbook"], [("TCA Tile Handbook", "2007")]),
+        (["A. Underwriters Laboratories (UL):", "Annual Issue....Directory"], [("UL Directory", "")]),
         (["ASTM INTERNATIONAL (ASTM)", "100 Barr Harbor Drive"], []),
     ],
 )
@@ -89,3 +93,8 @@ def test_a_part_of_a_regulation_cites_the_whole():
 
 def test_a_section_with_no_list_is_not_faulted():
     assert [found.flag for found in standards(outline_section("2.1 DOORS\n  Meet UL 10C."))] == [""]
+
+
+def test_codes_count_by_their_common_names_once_in_a_paragraph():
+    section = outline_section("2.1 WIRING\n  Obey NFPA 70, National Electrical Code (NEC), and the IBC.")
+    assert [found.name for found in standards(section)] == ["NFPA 70", "ICC IBC"]
