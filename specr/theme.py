@@ -37,9 +37,13 @@ _MENU = {
         Entry("Unedited", "edit_note", "unedited", scoped=True),
     ],
     "Manage": [
+        Entry("Upload", "upload", "search_upload", ("search.import_specs",), scoped=True),
+        Entry("Imports", "history", "search_importjob_changelist", scoped=True),
         Entry("Libraries", "shelves", "search_library_changelist"),
         Entry("Projects", "apartment", "search_project_changelist"),
-        Entry("Glossary", "dictionary", "search_glossaryentry_changelist", _to_list("search", "glossaryentry")),
+        Entry(
+            "Glossary", "dictionary", "search_glossaryentry_changelist", _to_list("search", "glossaryentry")
+        ),
     ],
     "Access": [
         Entry("API tokens", "key", "accounts_token_changelist"),

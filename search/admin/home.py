@@ -40,7 +40,9 @@ def home(request: HttpRequest) -> HttpResponse:
         page.arguments["q"],
         chosen=chosen_filters(page),
         options=options(page),
-        kept=[(name, value) for name, value in page.arguments.items() if name not in ("q", "offset", "copiesOf")],
+        kept=[
+            (name, value) for name, value in page.arguments.items() if name not in ("q", "offset", "copiesOf")
+        ],
         scope=page.only([*OWNER_PARAMETERS, "division", "section", "part"]),
         **context,
     )

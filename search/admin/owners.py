@@ -52,7 +52,7 @@ class OwnerAdmin(VisibleAdmin):
             "name",
             "sections",
             "description",
-            *(["public"] if self.model is Library else []),
+            *(["readers"] if self.model is Library else []),
             "created_at",
         ]
 
@@ -85,6 +85,10 @@ class OwnerAdmin(VisibleAdmin):
         if not change:
             obj.created_by_id = request.user.pk
         obj.save()
+
+    @admin.display(description="open to", ordering="public")
+    def readers(self, library: Library) -> str:
+        return "Anyone" if library.public else "Its groups"
 
     @admin.display(ordering="section_count")
     def sections(self, owner: Any) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
+from itertools import chain
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
@@ -30,7 +31,9 @@ class Page:
         self.arguments = {name: str(value) for name, value in request.GET.items() if value}
         self.failure: Failure | None = None
 
-    def ask(self, operation: Callable[[Caller, Mapping[str, Any]], Answer], arguments: Mapping[str, Any]) -> Answer | None:
+    def ask(
+        self, operation: Callable[[Caller, Mapping[str, Any]], Answer], arguments: Mapping[str, Any]
+    ) -> Answer | None:
         """The reply; or None, and the page shows the failure with its status."""
         try:
             return operation(self.request.user, arguments)
@@ -76,6 +79,20 @@ class Page:
     @cached_property
     def owner(self) -> dict[str, Any] | None:
         return next((owner for owner in self.owners if owner["chosen"]), None)
+
+    @cached_property
+    def choice(self) -> dict[str, Any] | None:
+        """A refusal that lists libraries and projects to choose from, as a sentence and links."""
+        messages = chain(*self.failure.fields.values()) if self.failure else ()
+        sentence, _, listed = " ".join(messages).partition("The choices:")
+        unscoped = dict.fromkeys(OWNER_PARAMETERS)
+        links = [
+            (owner["name"], self.link(**unscoped | {owner["parameter"]: owner["id"]}))
+            for owner in (self.owners if listed else ())
+            if str(owner["id"]) in listed
+        ]
+        # After the semicolon comes advice for programs.
+        return {"sentence": sentence.partition("; ")[0].strip(" ."), "links": links} if links else None
 
     def _names(self, parameter: str, owner: Mapping[str, Any]) -> bool:
         return self.arguments.get(parameter, "").lower() in (str(owner["id"]), owner["name"].lower())

@@ -55,6 +55,8 @@ def requirement(request: HttpRequest) -> HttpResponse:
     if "id" not in page.arguments or not (reply := page.ask(get_paragraph, page.arguments)):
         return page.render("requirement", "Citation")
     found, lead_in = reply.data, reply.data["leadIn"]
+    # The form shows the citation also when an id was given, and the next one is looked up in the same place.
+    page.arguments = {"id": found["citation"], **_owner_argument(found)}
     body = [found["node"], *found["introduces"]]
     if lead_in and lead_in not in found["ancestors"]:
         body.insert(0, lead_in)
@@ -76,7 +78,11 @@ def _highlights(spec_id: UUID, caller: Caller, arguments: Mapping[str, Any]) -> 
     return {str(paragraph_id): html for paragraph_id, html in marked.items()}
 
 
+def _owner_argument(found: dict[str, Any]) -> dict[str, str]:
+    return {f"{found['owner']['type']}Id": str(found["owner"]["id"])}
+
+
 def _scope(spec: dict[str, Any]) -> dict[str, str]:
     """Query strings that select the spec's owner, and the spec itself."""
-    owner = {f"{spec['owner']['type']}Id": spec["owner"]["id"]}
+    owner = _owner_argument(spec)
     return {"owner": address("", owner), "section": address("", owner | {"section": spec["section"]})}

@@ -10,7 +10,7 @@ from search.api.reports import get_references, get_register, list_standards, lis
 from search.links import spec_url
 from specr.operations import Operation
 
-ROWS = 100
+ROWS = 50
 
 _FLAGS = {
     "editions_disagree": "Editions disagree",

@@ -41,7 +41,9 @@ class ProjectFilter(LibraryFilter):
 
 @admin.register(Spec)
 class SpecAdmin(VisibleAdmin):
-    list_display = ["section", "title", "owner", "imported_at"]
+    list_display = ["section", "title", "owner"]
+    # Unfold works out every column's sorting links again for each cell.
+    sortable_by = ()
     list_filter = [LibraryFilter, ProjectFilter]
     search_fields = ["section", "title"]
     search_help_text = "Number or title"

@@ -3,9 +3,11 @@
 from django.contrib import admin
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_safe
+from django.views.generic import RedirectView
 
 from search.admin import reader, reports
 from search.admin.home import home
+from search.admin.imports import import_urls
 from search.admin.sections import sections
 
 _PAGES = [
@@ -21,8 +23,13 @@ _PAGES = [
 
 
 def page_urls() -> list[URLPattern]:
-    return [path(route, admin.site.admin_view(require_safe(view)), name=name) for route, view, name in _PAGES]
+    pages = [
+        path(route, admin.site.admin_view(require_safe(view)), name=name) for route, view, name in _PAGES
+    ]
+    return pages + import_urls()
 
 
 # Unfold's site puts these before Django's own, so "" replaces the list of models.
 admin.site.extra_urls = page_urls  # type: ignore[attr-defined]
+# Unfold's search for models has the address /admin/search/, where people expect ours.
+admin.site.search = RedirectView.as_view(pattern_name="admin:index", query_string=True)  # type: ignore[attr-defined]
