@@ -81,17 +81,17 @@ def _under(path: Path, name: str, seen: set[str]) -> Iterator[Input]:
 
 @dataclass
 class _Allowance:
-    """What is left for a ZIP and all the ZIPs in it."""
+    """What a ZIP and all the ZIPs in it have used of their limits."""
 
-    files: int = MAX_FILES
-    size: int = MAX_UNPACKED_MB * MEGABYTE
+    files: int = 0
+    size: int = 0
 
     def spend(self, members: list[zipfile.ZipInfo]) -> None:
-        self.files -= len(members)
-        self.size -= sum(member.file_size for member in members)
-        if self.files < 0:
+        self.files += len(members)
+        self.size += sum(member.file_size for member in members)
+        if self.files > MAX_FILES:
             raise _too_many_files()
-        if self.size < 0:
+        if self.size > MAX_UNPACKED_MB * MEGABYTE:
             raise UnreadableFile(
                 f"The ZIP unpacks to more than {MAX_UNPACKED_MB:,} MB. Split it, or raise"
                 " SPECR_MAX_UNPACKED_MB."

@@ -10,6 +10,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from rapidfuzz import fuzz
+from rapidfuzz.distance import OSA
 
 from search.importing.rows import Row
 
@@ -20,6 +21,7 @@ _ALIKE = 55
 # Bounds on the search for an edit's other half, which keep a wholly rewritten section linear.
 _CANDIDATES = 30
 _COMPARED_CHARACTERS = 1000
+_SHORT_CHARACTERS = 20
 _NEGATIONS = {"no", "non", "not", "never", "except", "without"}
 _WORD = re.compile(r"\w+")
 
@@ -152,6 +154,9 @@ class _Matcher:
         if before.end_position > old and after.end_position > new:
             below = self.old.texts_below(old), self.new.texts_below(new)
             likeness = max(likeness, 200 * len(below[0] & below[1]) / (len(below[0]) + len(below[1]) or 1))
+        # "A. White." and "A. Black." have no letters in common to go by.
+        if before.label == after.label and before.marker and max(map(len, texts)) < _SHORT_CHARACTERS:
+            return max(likeness, 0 if before.is_heading else _ALIKE)
         return likeness
 
     def _is_same_subject(self, old: int, new: int) -> bool:
@@ -162,7 +167,12 @@ class _Matcher:
         words = set(_WORD.findall(before.text.lower())), set(_WORD.findall(after.text.lower()))
         if (words[0] ^ words[1]) & _NEGATIONS:
             return False
-        if words[0] <= words[1] or words[1] <= words[0]:
+        dropped, brought = words[0] - words[1], words[1] - words[0]
+        if (
+            not dropped
+            or not brought
+            or (len(dropped) == len(brought) == 1 and _is_misprint(*dropped, *brought))
+        ):
             return True
         return len(self.old.texts_below(old) & self.new.texts_below(new) & self.distinctive) > 1
 
@@ -188,6 +198,11 @@ class _Matcher:
             return True
         went_under = self.new_of.get(old_parent)
         return went_under in self.matches.kept and self.new.holds(went_under, after)
+
+
+def _is_misprint(old: str, new: str) -> bool:
+    """One letter of a long word; `II` and `III`, or two numbers, are different things."""
+    return (old + new).isalpha() and min(len(old), len(new)) > 4 and OSA.distance(old, new) == 1
 
 
 def _grouped(positions: list[int], key: Callable[[int], Hashable]) -> dict[Hashable, list[int]]:

@@ -40,7 +40,7 @@ class Walk:
         self._ordinals: list[int] = []
         self._is_reference = False
         self._after_break = False
-        # The unit system or tailoring option that ended last, while no text has followed it.
+        # The unit system, pair of them or tailoring option that ended last, while no text has followed it.
         self._just_ended = ""
         self._cells: list[str] = []
 
@@ -64,7 +64,7 @@ class Walk:
 
     def _write(self, text: str) -> None:
         if not text.isspace():
-            if self._just_ended in ("MET", "ENG") and text[0].isalnum():
+            if self._just_ended in ("MET", "ENG", "PAIR") and text[0].isalnum():
                 text = " " + text
             self._after_break, self._just_ended = False, ""
         elif not self._pieces:
@@ -111,7 +111,7 @@ class Walk:
             return
         if {name, follows} == {"MET", "ENG"} and start:
             pieces[start:] = [f" ({wording.strip()})", " " * wording[-1].isspace()]
-            self._just_ended = name
+            self._just_ended = "PAIR"
             return
         touches = wording.lstrip(MARKS)[:1].isalnum() and self._last(start).isalnum()
         if touches and (name != "TAI" or follows == "TAI" or wording[0] in MARKS):
