@@ -185,8 +185,8 @@ def test_every_usual_encoding_gives_the_same_text(declaration, encoding):
 
 
 def test_bytes_that_xml_forbids_are_dropped():
-    content = (DECLARATION + sec("<TXT>a\x01 b\x81 c</TXT>")).encode("latin-1")
-    assert read_document("a.sec", content).sections[0].nodes[0].text == "a b c"
+    content = (DECLARATION + sec("<TXT>a\x14b off\x81-site</TXT>")).encode("latin-1")
+    assert read_document("a.sec", content).sections[0].nodes[0].text == "a b off-site"
 
 
 @pytest.mark.parametrize(
