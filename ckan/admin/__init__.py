@@ -1,0 +1,1 @@
+from ckan.admin import portals  # noqa: F401

@@ -1,0 +1,59 @@
+"""The page that searches a portal, and shows why each dataset ranks where it does."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+from rest_framework.exceptions import APIException
+
+from ckan.api.relevance import find_relevant_datasets
+from ckan.models import Portal
+from specr.failures import describe
+
+_RESULTS = 20
+_LINES = {
+    "title": ("Title", "The field's weight, times the share of the terms that it holds."),
+    "notes": ("Description", "As for the title."),
+    "tags": ("Tags", "As for the title."),
+    "organization": ("Organisation", "As for the title."),
+    "holder": ("Holder", "As for the title."),
+    "publisher": ("Publisher", "As for the title."),
+    "rare_terms": ("Rare terms", "Terms that few datasets hold count for more, and so do repeated ones."),
+    "title_focus": ("Title focus", "How much of the title is the topic."),
+    "all_terms": ("All terms", "Every term is somewhere in the dataset."),
+    "portal_rank": ("Portal's rank", "The portal's own score, which also covers resources."),
+    "place": ("Place", "The dataset is on the topic, and belongs to the place or body that was named."),
+}
+
+
+def search_page(request: HttpRequest) -> HttpResponse:
+    chosen, other, query = (request.GET.get(name, "").strip() for name in ("portal", "url", "q"))
+    context: dict[str, Any] = {
+        "title": "Search a portal",
+        "portals": Portal.objects.values_list("name", flat=True),
+        "chosen": chosen,
+        "other": other,
+        "query": query,
+        "lines": _LINES.values(),
+    }
+    status = 200
+    if query and not (chosen or other):
+        status, context["error"] = 400, "Choose a portal, or give its URL."
+    elif query:
+        arguments = {"server_url": other or chosen, "query": query, "limit": _RESULTS}
+        try:
+            found = find_relevant_datasets(request.user, arguments).data
+            context |= {"found": found, "hits": [_explained(result) for result in found["results"]]}
+        except APIException as error:
+            status, context["error"], _ = describe(error, {"server_url": "Portal", "query": "Query"})
+    return TemplateResponse(
+        request, "ckan/search.html", admin.site.each_context(request) | context, status=status
+    )
+
+
+def _explained(result: dict[str, Any]) -> dict[str, Any]:
+    points = result["breakdown"]
+    return result | {
+        "reasons": [(label, points[line]) for line, (label, _) in _LINES.items() if points[line]]
+    }

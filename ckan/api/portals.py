@@ -1,0 +1,54 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from ckan.api.tools import PortalInput, WithWarnings, ask, nullable_text, portal_operation, reply
+from ckan.catalog import portals
+from ckan.presenting import pages
+from specr.operations import Caller, Reply
+
+
+class PortalStatus(WithWarnings):
+    """CKAN's own `status_show` result."""
+
+    site_title = serializers.JSONField(required=False, allow_null=True)
+    site_url = serializers.JSONField(required=False, allow_null=True)
+    ckan_version = serializers.JSONField(required=False, allow_null=True)
+    locale_default = serializers.JSONField(required=False, allow_null=True)
+    extensions = serializers.JSONField(required=False, allow_null=True)
+
+
+@portal_operation("status_show", PortalInput, PortalStatus(), pages.status, structured=True)
+def status_show(*, caller: Caller, **arguments: Any) -> Reply:
+    """Whether a portal answers, with its CKAN version, language and extensions."""
+    return ask(portals.status, **arguments)
+
+
+class FindPortalsInput(serializers.Serializer):
+    country = serializers.CharField(max_length=100, required=False, help_text="In English")
+    query = serializers.CharField(max_length=200, required=False, help_text="Part of the name or URL")
+    min_datasets = serializers.IntegerField(min_value=0, required=False)
+    language = serializers.CharField(max_length=20, required=False, help_text="A code, such as it")
+    has_datastore = serializers.BooleanField(required=False)
+    limit = serializers.IntegerField(min_value=1, max_value=50, default=10)
+
+
+class RegisteredPortal(serializers.Serializer):
+    url = serializers.CharField()
+    title = serializers.CharField()
+    country = nullable_text()
+    version = nullable_text()
+    datasets = serializers.IntegerField(allow_null=True)
+    locale = nullable_text()
+    has_datastore = serializers.BooleanField(allow_null=True)
+
+
+class RegisteredPortals(WithWarnings):
+    total = serializers.IntegerField()
+    portals = RegisteredPortal(many=True)
+
+
+@portal_operation("find_portals", FindPortalsInput, RegisteredPortals(), pages.portals, "portals")
+def find_portals(*, caller: Caller, **arguments: Any) -> Reply:
+    """Search the registered CKAN portals. A title serves as server_url, as does any public portal's URL."""
+    return reply(*portals.find_portals(**arguments))

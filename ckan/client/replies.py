@@ -1,0 +1,73 @@
+"""What a portal's HTTP answer means: a result, CKAN's own complaint, or a site that is not CKAN."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import orjson
+
+from ckan.client.errors import Declined, NotCkan
+from ckan.client.transport import Answer
+
+_LONGEST_EXPLANATION = 500
+# CKAN quotes the whole Solr request before it gets to the reason.
+_SOLR_REASON = re.compile(r"\[Reason: (?:org\.apache\.\S+ )?(.*)", re.DOTALL)
+_STATUS_OF_TYPE = {"Not Found Error": 404, "Authorization Error": 403}
+
+
+def result_of(answer: Answer, portal: str, action: str) -> Any:
+    try:
+        body = orjson.loads(answer.body)
+    except orjson.JSONDecodeError:
+        is_html = answer.body.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
+        raise _foreign(
+            answer, portal, action, "an HTML page" if is_html else "something other than JSON"
+        ) from None
+    if isinstance(body, dict) and body.get("success") is True and "result" in body:
+        return body["result"]
+    if isinstance(body, str) and answer.status == 400:
+        error = body
+        if action.startswith("datastore_"):
+            error += f". The portal has {'SQL' if action.endswith('sql') else 'the DataStore'} switched off"
+    elif isinstance(body, dict) and body.get("success") is False and body.get("error"):
+        error = body["error"]
+    else:
+        raise _foreign(answer, portal, action, "JSON that is not CKAN's")
+    status = answer.status
+    if status < 400:
+        status = _STATUS_OF_TYPE.get(str(error.get("__type")), 400) if isinstance(error, dict) else 400
+    explanation = " ".join(" ".join(_sentences(error)).split())[:_LONGEST_EXPLANATION].rstrip(".")
+    raise Declined(f"{portal} declined {action} (HTTP {answer.status}): {explanation}.", status)
+
+
+def _foreign(answer: Answer, portal: str, action: str, what: str) -> Declined | NotCkan:
+    said = f"{portal} answered {action} with {what} (HTTP {answer.status})."
+    if answer.status >= 500:
+        return Declined(f"{said} The portal has a fault of its own.", answer.status)
+    if answer.status in (400, 401, 403, 406, 413, 414):
+        return Declined(f"{said} A firewall may block the request, or this is not a CKAN portal.", 403)
+    return NotCkan(f"{said} It is not a CKAN portal, or its API is under another path.")
+
+
+def _sentences(error: Any, depth: int = 0) -> Iterator[str]:
+    """A validation error has no `message`: its keys are parameters, and its values lists."""
+    if depth > 4:
+        return
+    if isinstance(error, dict):
+        if kind := error.get("__type"):
+            yield f"{kind}:"
+        for name, value in error.items():
+            # `info` repeats a failed SQL statement.
+            if name not in ("__type", "info"):
+                yield from [] if name == "message" else [f"{name}:"]
+                yield from _sentences(value, depth + 1)
+    elif isinstance(error, list):
+        for value in error:
+            yield from _sentences(value, depth + 1)
+    else:
+        reason = _SOLR_REASON.search(str(error))
+        yield (
+            reason[1].partition("\\n")[0].replace("\\", "").rpartition("]")[0] or reason[1]
+            if reason
+            else str(error)
+        )

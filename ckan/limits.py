@@ -1,0 +1,23 @@
+from specr.config import setting
+
+DEADLINE_SECONDS = setting(
+    "SPECR_CKAN_DEADLINE_SECONDS", 20.0, "Seconds that one operation may spend on a portal, retries included."
+)
+RETRIES = setting("SPECR_CKAN_RETRIES", 2, "Further tries after a portal is busy or drops a connection.")
+MAX_REPLY_MB = setting("SPECR_CKAN_MAX_REPLY_MB", 40, "Largest reply read from a portal, once decompressed.")
+CACHE_SECONDS = setting(
+    "SPECR_CKAN_CACHE_SECONDS", 60, "Seconds that a portal's answer is reused; 0 for never."
+)
+CACHE_MB = setting("SPECR_CKAN_CACHE_MB", 32, "Memory that each process spends on portals' answers.")
+PROBE_DAYS = setting("SPECR_CKAN_PROBE_DAYS", 7, "Days that the verdict on a portal's query parser is kept.")
+MAX_QUERY_LENGTH = setting("SPECR_CKAN_MAX_QUERY_LENGTH", 4000, "Characters in a portal query or filter.")
+MAX_QUERY_TERMS = setting("SPECR_CKAN_MAX_QUERY_TERMS", 250, "Words and phrases in a portal query or filter.")
+MAX_QUERY_DEPTH = setting("SPECR_CKAN_MAX_QUERY_DEPTH", 20, "Levels of brackets in a portal query or filter.")
+MAX_LISTED = setting(
+    "SPECR_CKAN_MAX_LISTED",
+    10_000,
+    "Datasets listed for one organisation or group; the result tells of more.",
+)
+MAX_TOOL_CHARACTERS = setting(
+    "SPECR_CKAN_MAX_TOOL_CHARACTERS", 50_000, "Characters in the answer of a ckan_* tool. REST is never cut."
+)
