@@ -20,7 +20,7 @@ class RegisterItem:
 
 
 _SD_GROUP = re.compile(r"[\[\s]{0,3}(SD ?-? ?\d\d\b[^.;:\[\]]{0,60})[\]\s:]{0,3}$")
-_APPROVAL = re.compile(r"(?:[;,:] ?|(?<=\)))\[?([GS]A?(?:[ ,./;]{1,2}[A-Z]{1,3})*)(?=[\[\],. ]*(?:$|[\[_]))")
+_APPROVAL = re.compile(r"(?:[;,:] ?|(?<=\)))\[?([GS]A?(?:[ ,./;]{1,2}[A-Z]{1,3}){0,4})(?=[\[\],. ]{0,9}(?:$|[\[_]))")
 _PROCEDURE = re.compile(
     r"(?:General: )?(?:(?:Submit|Submittals?|Make|Provide|Furnish|Comply|Conform|See|Refer)"
     r"(?: (?:the|all|following|items?|submittals?|shall|be|made|submitted|listed|below))*,? )?"

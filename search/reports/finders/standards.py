@@ -32,6 +32,8 @@ class Citation:
     flag: str = ""
 
 
+# Each name is tried at each word. Real lists have a few dozen at most.
+_MOST_NAMES = 300
 _WELL_KNOWN = {
     name: Designation(0, 0, designation, designation)
     for designation, names in {
@@ -96,7 +98,8 @@ class _TextReader:
 
     def __init__(self, entries: list[Entry]) -> None:
         self.issuers = KNOWN_ISSUERS | {issuer for entry in entries for issuer in entry.issuers}
-        self.names = _WELL_KNOWN | {name: entry.designation for entry in entries for name in entry.names}
+        listed = [(name, entry.designation) for entry in entries for name in entry.names]
+        self.names = _WELL_KNOWN | dict(listed[:_MOST_NAMES])
         longest_first = "|".join(map(re.escape, sorted(self.names, key=len, reverse=True)))
         self.any_name = re.compile(rf"(?:{longest_first})(?!\w)")
 
