@@ -27,10 +27,14 @@ class LinkSerializer(serializers.Serializer):
     specId = serializers.UUIDField(allow_null=True, help_text="Null if the library or project lacks it.")
 
 
-class NodeSerializer(serializers.Serializer):
+class BriefNodeSerializer(serializers.Serializer):
     id = serializers.UUIDField()
     type = serializers.ChoiceField([kind.value for kind in NodeType])
+    label = serializers.CharField(help_text="As cited.")  # type: ignore[assignment]
     text = serializers.CharField()
+
+
+class NodeSerializer(BriefNodeSerializer):
     marker = serializers.CharField(required=False, help_text="As printed beside the text.")
     heading = serializers.BooleanField(required=False)
     hidden = serializers.BooleanField(required=False)
@@ -40,8 +44,7 @@ class NodeSerializer(serializers.Serializer):
     links = LinkSerializer(many=True, required=False, help_text="References to sections.")
 
     def get_fields(self) -> dict[str, serializers.Field]:
-        label = serializers.CharField(help_text="As cited.")
-        return super().get_fields() | {"label": label, "children": NodeSerializer(many=True)}
+        return super().get_fields() | {"children": NodeSerializer(many=True)}
 
 
 class SpecInput(BudgetInput, OwnerInput):
@@ -73,12 +76,12 @@ class ParagraphInput(BudgetInput, OwnerInput):
 
 
 class ParagraphSerializer(serializers.Serializer):
-    node = NodeSerializer(help_text="With all below it. The other nodes come without their children.")
-    ancestors = NodeSerializer(many=True, help_text="From the PART down.")
+    node = NodeSerializer(help_text="With all below it.")
+    ancestors = NodeSerializer(many=True, help_text="From the PART down, without their children.")
     leadIn = NodeSerializer(allow_null=True, help_text="The sentence that it completes.")
     introduces = NodeSerializer(many=True, help_text="The whole list or table that it leads into.")
-    previous = NodeSerializer(allow_null=True)
-    next = NodeSerializer(allow_null=True)
+    previous = BriefNodeSerializer(allow_null=True)
+    next = BriefNodeSerializer(allow_null=True)
     citation = serializers.CharField()
     specId = serializers.UUIDField()
     section = serializers.CharField()

@@ -115,7 +115,8 @@ def get_references(*, caller: Caller, window: Window, **criteria: Any) -> Reply:
     """List references between the sections of a library or project.
 
     For a section or division: those to it (inbound), those from it (outbound), and those from it to a
-    section that is missing (broken). For every broken one, give no section and direction=broken.
+    section that is missing (broken). For every broken one, give no section and direction=broken;
+    meta.missing always names all the missing sections.
     """
     return references_report(caller, **criteria).page(window)
 

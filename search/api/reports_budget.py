@@ -1,4 +1,4 @@
-"""The size budget that reading and reports share. Agents get one by default; programs get the whole answer."""
+"""The size budget of reading and reports. Agents get one by default; programs get the whole answer."""
 
 from typing import Any
 

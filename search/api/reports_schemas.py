@@ -18,8 +18,7 @@ class InSection(serializers.Serializer):
 class AtParagraph(serializers.Serializer):
     paragraphId = serializers.UUIDField()
 
-    def get_fields(self) -> dict[str, serializers.Field]:
-        return super().get_fields() | {"label": serializers.CharField()}
+    label = serializers.CharField()  # type: ignore[assignment]
 
 
 class Place(InSection, AtParagraph):
@@ -66,6 +65,10 @@ class DirectionCountsSerializer(serializers.Serializer):
 
 class ReferencesMetaSerializer(WindowMetaSerializer):
     counts = DirectionCountsSerializer()
+    missing = serializers.DictField(
+        child=serializers.IntegerField(),
+        help_text="Every missing section, with its number of broken references.",
+    )
 
 
 class RegisterEntrySerializer(Place):

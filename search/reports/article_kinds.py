@@ -55,7 +55,8 @@ _WORDINGS = {
     r"|(?:extra|attic|maintenance|replacement|surplus) (?:materials?|stock|parts|products)|special tools",
     ArticleKind.SUBMITTALS: r"submittals?|submissions?$|^shop drawings(?: and \w+(?: data)?)?$",
     ArticleKind.WARRANTY: r"warrant(?:y|ies|ee)|guarant(?:y|ees?|ies)",
-    ArticleKind.MOCKUPS: r"mock ?ups?|field samples?|(?:sample|test) (?:panels?|installations?|walls?|rooms?)",
+    ArticleKind.MOCKUPS: r"mock ?ups?|field samples?"
+    r"|(?:sample|test) (?:panels?|installations?|walls?|rooms?)",
     ArticleKind.TRAINING: r"training|demonstrations?$|^demonstration|^instructions?$"
     r"|instructi(?:ons?|ng) (?:\w+ ){0,4}(?:personnel|owner|staff|operators)"
     r"|(?:owner|owner s|personnel|operator|field) instructions?",
@@ -71,7 +72,8 @@ _WORDINGS = {
     r"|(?:field|source|site|factory) quality (?:control|assurance)",
     ArticleKind.COMMISSIONING: r"commissioning|start ?up",
     ArticleKind.QUALITY: r"quality (?:assurance|control)|qualifications?|regulatory requirements",
-    ArticleKind.DELIVERY: r"^(?:\w+ )?delivery|storage (?:and )?(?:handling|protection)|^(?:product )?handling",
+    ArticleKind.DELIVERY: r"^(?:\w+ )?delivery|storage (?:and )?(?:handling|protection)"
+    r"|^(?:product )?handling",
     ArticleKind.CONDITIONS: r"(?:project|site|field|job|environmental|ambient) conditions"
     r"|^environmental (?:requirements|limitations)",
     ArticleKind.SUMMARY: r"^(?:summary|scope|description)(?: of(?: the)? work)?$"

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from django.db import connection
-from django.db.models import Q, QuerySet, TextField
+from django.db.models import F, QuerySet, TextField
 from django.db.models.functions import Cast, Coalesce
+from django.db.models.lookups import IsNull
 
 from search.models import Spec
 from search.reports.window import Row
@@ -33,7 +34,7 @@ def section_heads(specs: QuerySet[Spec]) -> dict[int, SectionHead]:
         "title",
         Cast(Coalesce("library", "project"), TextField()),
         Coalesce("library__name", "project__name"),
-        Q(library__isnull=False),
+        IsNull(F("library"), False),
     )
     heads = sorted(
         map(SectionHead._make, rows), key=lambda head: (head.owner_name, head.owner_id, head.number)

@@ -50,8 +50,8 @@ class Reader:
         rows = query(
             """
             SELECT line.position, line.parent_position, line.end_position, line.uuid::text, line.node_type,
-                line.label, line.text, line.marker, line.is_heading, line.hidden, line.is_reference, line.page,
-                line.cells
+                line.label, line.text, line.marker, line.is_heading, line.hidden, line.is_reference,
+                line.page, line.cells
             FROM search_paragraph here JOIN search_paragraph line ON line.spec_id = %(spec)s
             WHERE here.spec_id = %(spec)s AND here.position = %(position)s
                 AND (
@@ -66,8 +66,8 @@ class Reader:
         return list(map(Line._make, rows))
 
     def node(self, line: Line) -> Row:
-        """What is not set is left out, which keeps a section's JSON a third smaller."""
-        node = {"id": line.id, "type": line.type, "label": line.label, "text": line.text, "children": []}
+        """What is not set is left out, to spare the budget."""
+        node: Row = _brief(line) | {"children": []}
         for name, value in zip(Line._fields[7:], line[7:], strict=True):
             if value:
                 node[name] = value
@@ -119,14 +119,18 @@ def read_paragraph(head: SectionHead, position: int, window: Window) -> tuple[Ro
     following = after[len(introduced) :]
     data = {
         "node": node,
-        "ancestors": [reader.node(line) for line in ancestors],
+        "ancestors": list(map(reader.node, ancestors)),
         "leadIn": lead_in and reader.node(lead_in),
         "introduces": introduces,
-        "previous": reader.node(before[-1]) if before else None,
-        "next": reader.node(following[0]) if following else None,
+        "previous": _brief(before[-1]) if before else None,
+        "next": _brief(following[0]) if following else None,
         "citation": f"{head.number} {here.label}".strip(),
     }
     return data, window.meta(len(below), len(page), "paragraphs below it")
+
+
+def _brief(line: Line) -> Row:
+    return {"id": line.id, "type": line.type, "label": line.label, "text": line.text}
 
 
 def _is_listed(line: Line) -> bool:

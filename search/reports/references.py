@@ -62,10 +62,13 @@ class ReferencesReport:
         )
         found: Counter[tuple[str, int]] = Counter()
         self.counts = dict.fromkeys(map(str, Direction), 0)
+        self.missing: Counter[str] = Counter()
         for spec, target, count in pairs:
             for way in self._directions(self.heads[spec], target):
                 found[way, spec] += count
                 self.counts[way] += count
+                if way == Direction.BROKEN:
+                    self.missing[target] += count
         # With no subject, each inbound reference is another section's outbound one.
         usual = list(Direction) if section or division else [Direction.OUTBOUND, Direction.BROKEN]
         ways = [direction] if direction else sorted(usual, key=lambda way: way is Direction.OUTBOUND)
@@ -75,7 +78,7 @@ class ReferencesReport:
     def page(self, window: Window) -> Reply:
         rows = window.fill(self.references(window.rows(self.total)))
         meta = window.meta(self.total, len(rows), "references", "narrow it with direction or section")
-        return Reply(rows, meta | {"counts": self.counts})
+        return Reply(rows, meta | {"counts": self.counts, "missing": dict(sorted(self.missing.items()))})
 
     def references(self, rows: slice) -> Iterator[Row]:
         groups, within = covering(self.groups, rows)

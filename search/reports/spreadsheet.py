@@ -14,7 +14,8 @@ _LONGEST_CELL = 16_000
 _FORMULA = re.compile(r"[\t\r\n]|\s*[=+@＝＋＠－-]")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _CONVERTED = re.compile(
-    rf"true|false|#[a-z/0]+[!?]?|(?=\D*+\d)(?:[\d\s.,:/%$€£¥()+-]++|(?<=\d)e(?=[\d+-])|{_MONTH}|(?<=\d )[ap]m?$|[ap]m$)++",
+    r"true|false|#[a-z/0]+[!?]?"
+    rf"|(?=\D*+\d)(?:[\d\s.,:/%$€£¥()+-]++|(?<=\d)e(?=[\d+-])|{_MONTH}|(?<=\d )[ap]m?$|[ap]m$)++",
     re.IGNORECASE,
 )
 # A year reads the same as a number, and no locale makes one of a section number or citation.

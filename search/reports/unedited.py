@@ -18,7 +18,7 @@ class UneditedReport:
         condition = {kind: f"AND {kind} > 0" for kind in KINDS}.get(only, "")
         self.selected = f"FROM search_uneditedparagraph WHERE spec_id = ANY(%(specs)s) {condition}"
         rows = query(
-            f"SELECT spec_id, count(*), sum(options), sum(blanks), sum(notes) {self.selected} GROUP BY spec_id",
+            f"SELECT spec_id, count(*), sum(options), sum(blanks), sum(notes) {self.selected} GROUP BY 1",
             {"specs": list(self.heads)},
         )
         found = {spec: counts for spec, *counts in rows}

@@ -57,7 +57,7 @@ class Window:
         return taken
 
     def nest(self, pairs: Iterable[tuple[Row, Row]], key: str) -> tuple[list[Row], int]:
-        """Fill the budget with (group, row) pairs. Returns the groups, their rows under `key`, and a count."""
+        """Fill the budget with (group, row) pairs. Returns groups with rows under `key`, and a count."""
         previous: Row | None = None
 
         def size(pair: tuple[Row, Row]) -> int:
@@ -78,7 +78,7 @@ class Window:
         is_cut = following < total
         hint = (
             f"Cut after {following:,} of {total:,} {unit}. For the rest, call again with offset={following}"
-            f"{shortcut and ', or '}{shortcut}."
+            f"{' or a larger maxChars' if self.max_chars else ''}{shortcut and ', or '}{shortcut}."
         )
         return {
             "total": total,

@@ -69,7 +69,8 @@ _SERIES_SHAPES = [re.compile(shape) for shape in (r"[A-G] ?\d{2,4}M?", r"[A-Z] ?
 
 _CODE_TITLE = re.compile(r"(?:Title )?(?<![\d.])(\d\d?),? ?$")
 _CODE_PART = re.compile(
-    r",? ?(?:(?:Title )?(\d\d?),? (?=Part|PART|§|\d{3}))?(?:(?:Parts?|PART|Section|§) ?)?(\d{1,4}(?:\.\d{1,4})?)(?!\d)"
+    r",? ?(?:(?:Title )?(\d\d?),? (?=Part|PART|§|\d{3}))?(?:(?:Parts?|PART|Section|§) ?)?"
+    r"(\d{1,4}(?:\.\d{1,4})?)(?!\d)"
     r"(?:(?:, |[ -]| - )(?i:subpart) ([A-Z]{1,4})\b)?"
 )
 _FEDERAL = re.compile(

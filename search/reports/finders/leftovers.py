@@ -27,7 +27,8 @@ _INCH_POUND = (
 _METRIC = r"(?:mm|cm|m|[kM]?Pa|kg|k?N|(?:deg(?:rees)? |°)C)"
 # "1 inch [25 mm]" gives one measure twice, and offers no choice.
 _RESTATED = re.compile(
-    rf"(?:\d[ -]?{_INCH_POUND} ?\[[\d.,]{{1,9}} ?{_METRIC}|\d ?{_METRIC} ?\[[\d.,/ -]{{1,9}}{_INCH_POUND})\](?! ?\[)"
+    rf"(?:\d[ -]?{_INCH_POUND} ?\[[\d.,]{{1,9}} ?{_METRIC}"
+    rf"|\d ?{_METRIC} ?\[[\d.,/ -]{{1,9}}{_INCH_POUND})\](?! ?\[)"
 )
 
 

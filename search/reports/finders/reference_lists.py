@@ -85,7 +85,7 @@ def named(text: str, start: int, end: int) -> Designation | None:
 
 
 def _first_designation(node: Node, text: str, issuer: str | None, *, in_full: bool) -> Designation | None:
-    """The designation that opens an entry. `in_full` says that most entries of this list name their issuer."""
+    """The designation that opens an entry. `in_full` says that most entries name their issuer."""
     for tag in node.tags:
         if tag.kind is TagKind.STANDARD and tag.start <= 1:
             return named(text, tag.start, tag.end)

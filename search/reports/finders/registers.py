@@ -20,11 +20,14 @@ class RegisterItem:
 
 
 _SD_GROUP = re.compile(r"[\[\s]{0,3}(SD ?-? ?\d\d\b[^.;:\[\]]{0,60})[\]\s:]{0,3}$")
-_APPROVAL = re.compile(r"(?:[;,:] ?|(?<=\)))\[?([GS]A?(?:[ ,./;]{1,2}[A-Z]{1,3}){0,4})(?=[\[\],. ]{0,9}(?:$|[\[_]))")
+_APPROVAL = re.compile(
+    r"(?:[;,:] ?|(?<=\)))\[?([GS]A?(?:[ ,./;]{1,2}[A-Z]{1,3}){0,4})(?=[\[\],. ]{0,9}(?:$|[\[_]))"
+)
 _PROCEDURE = re.compile(
     r"(?:General: )?(?:(?:Submit|Submittals?|Make|Provide|Furnish|Comply|Conform|See|Refer)"
     r"(?: (?:the|all|following|items?|submittals?|shall|be|made|submitted|listed|below))*,? )?"
-    r"(?:in accordance|under|according|per|as specified|with|to|Section)\b.{0,80}?(?:Section|Division|\d\d ?\d\d)",
+    r"(?:in accordance|under|according|per|as specified|with|to|Section)\b"
+    r".{0,80}?(?:Section|Division|\d\d ?\d\d)",
     re.IGNORECASE,
 )
 _GOES_ON = re.compile(r"[A-Za-z]{2}\. [A-Z]|: \w|\b(?:submit|furnish|provide) (?!(?:all of )?the following)")

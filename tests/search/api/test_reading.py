@@ -148,7 +148,11 @@ def test_only_an_agent_has_a_budget_by_default(rest, mcp, seed):
 def test_a_citation_finds_its_paragraph(door, spec, citation):
     data = door.call("get_paragraph", id=citation).data
     assert (data["node"]["text"], data["citation"]) == ("Concave at <walls>.", "07 92 00 3.2.A.1")
-    assert texts(data["ancestors"]) == ["EXECUTION", "INSTALLATION", "Tool joints to these depths:"]
+    assert [node["text"] for node in data["ancestors"]] == [
+        "EXECUTION",
+        "INSTALLATION",
+        "Tool joints to these depths:",
+    ]
     assert data["leadIn"]["text"] == "Tool joints to these depths:"
     assert (data["previous"], data["next"]["text"]) == (None, "Flush at floors.")
     assert door.call("get_paragraph", id=data["node"]["id"]).data == data

@@ -81,6 +81,7 @@ def test_references_of_a_section_come_in_all_three_directions(door, specs):
     ]
     assert answer.data[-1]["targetSpecId"] == str(specs[0].uuid)
     assert answer.meta["counts"] == {"inbound": 2, "outbound": 1, "broken": 1}
+    assert answer.meta["missing"] == {"07 92 00": 1}
     assert door.call("get_references", section="042000", hidden=False).meta["counts"]["inbound"] == 1
 
 

@@ -28,8 +28,10 @@ def read(text):
         "JIS G 3302|JIS G3302|JIS G 3302:2019",
         "ISO 9001|ISO 9001:2015|BS EN ISO 9001|EN ISO 9001:2008",
         "EN 1090-2|BS EN 1090-2:2018|DIN EN 1090-2",
-        "29 CFR 1926.62|29 C.F.R. § 1926.62|29CFR1926.62|29 CFR Part 1926.62(d)|OSHA 1926.62|OSHA 29 CFR 1926.62",
-        "40 CFR 61-SUBPART M|40 CFR Part 61, Subpart M|CFR 40 Part 61 Subpart M|CFR Title 40 Part 61 Subpart M",
+        "29 CFR 1926.62|29 C.F.R. § 1926.62|29CFR1926.62|29 CFR Part 1926.62(d)"
+        "|OSHA 1926.62|OSHA 29 CFR 1926.62",
+        "40 CFR 61-SUBPART M|40 CFR Part 61, Subpart M|CFR 40 Part 61 Subpart M"
+        "|CFR Title 40 Part 61 Subpart M",
         "MIL-STD-129|MIL-STD 129|Mil. Spec. MIL-STD-129R|Mil-Std-129",
         "FS TT-P-645|Fed. Spec. TT-P-645B|Federal Specification TT-P-645|TT-P-00645",
         "CAN/CSA A23.1|CSA A23.1|CSA-A23.1-19|CAN/CSA-A23.1/A23.2",
@@ -46,8 +48,9 @@ def test_all_spellings_give_one_key(spellings):
 
 def test_standards_that_look_alike_stay_apart():
     text = (
-        "ASTM C150; ASTM C1500; ASTM A563; ASTM A563M; UL 10B; UL 10C; NFPA 70; NFPA 70E; ACI 305R; ACI 305.1; "
-        "EM 385-1-1; EM 385-1-97; IEC 60364-41; IEC 60364-43; UL 60335-2-40; UL 60335-2-89; MSS SP-58; MSS SP-69"
+        "ASTM C150; ASTM C1500; ASTM A563; ASTM A563M; UL 10B; UL 10C; NFPA 70; NFPA 70E; "
+        "ACI 305R; ACI 305.1; EM 385-1-1; EM 385-1-97; IEC 60364-41; IEC 60364-43; "
+        "UL 60335-2-40; UL 60335-2-89; MSS SP-58; MSS SP-69"
     )
     assert len({found.key for found in read(text)}) == text.count(";") + 1
 
