@@ -6,14 +6,13 @@ from django.db.models import Count
 from rest_framework import serializers
 
 from search.access import OwnerType, visible_owners
+from search.api.paging import MAX_LISTED, PageInput, PageMetaSerializer, limit_field, page_meta
 from search.links import spec_url
 from search.models import Library, Project
 from search.scope import ScopeInput, select_specs
 from specr.arguments import NoInput
 from specr.database import read_snapshot
 from specr.operations import Caller, Reply, Tool, operation
-
-MAX_SECTIONS_LISTED = 1000
 
 
 class CollectionSerializer(serializers.Serializer):
@@ -29,9 +28,8 @@ class OwnerSerializer(serializers.Serializer):
     name = serializers.CharField()
 
 
-class SectionsInput(ScopeInput):
-    limit = serializers.IntegerField(min_value=1, max_value=MAX_SECTIONS_LISTED, default=200)
-    offset = serializers.IntegerField(min_value=0, max_value=10_000_000, default=0)
+class SectionsInput(ScopeInput, PageInput):
+    limit = limit_field(200)
 
 
 class ListedSectionSerializer(serializers.Serializer):
@@ -41,15 +39,6 @@ class ListedSectionSerializer(serializers.Serializer):
     owner = OwnerSerializer()
     importedAt = serializers.DateTimeField()
     url = serializers.CharField()
-
-
-class SectionsMetaSerializer(serializers.Serializer):
-    total = serializers.IntegerField()
-    offset = serializers.IntegerField()
-    limit = serializers.IntegerField()
-    nextOffset = serializers.IntegerField(
-        allow_null=True, help_text="The offset of the rest, if there is more."
-    )
 
 
 def _collections(caller: Caller, model: type[OwnerType]) -> Reply:
@@ -84,8 +73,8 @@ def list_projects(*, caller: Caller) -> Reply:
 @operation(
     path="specs",
     input=SectionsInput,
-    output=serializers.ListField(child=ListedSectionSerializer(), max_length=MAX_SECTIONS_LISTED),
-    meta=SectionsMetaSerializer(),
+    output=serializers.ListField(child=ListedSectionSerializer(), max_length=MAX_LISTED),
+    meta=PageMetaSerializer(),
     tool=Tool("list_sections"),
     public=True,
 )
@@ -113,6 +102,4 @@ def list_sections(*, caller: Caller, limit: int, offset: int, **scope: Any) -> R
             offset : offset + limit
         ]
     ]
-    total = specs.count()
-    following = offset + limit if offset + limit < total else None
-    return Reply(sections, {"total": total, "offset": offset, "limit": limit, "nextOffset": following})
+    return Reply(sections, page_meta(specs.count(), offset, limit))

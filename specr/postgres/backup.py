@@ -7,6 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from django.db import connection
+from psycopg.conninfo import make_conninfo
+from psycopg.pq import Conninfo
 
 from specr.config import SetupError
 from specr.postgres import programs
@@ -66,8 +68,10 @@ def restore(file: Path) -> None:
 
 
 def _address() -> str:
-    connection.ensure_connection()
-    return f"--dbname={connection.connection.info.dsn}"
+    # Not the open connection's own: that holds defaults of a newer libpq than these programs may have.
+    given = connection.get_connection_params()
+    known = {option.keyword.decode() for option in Conninfo.get_defaults()} - {"password"}
+    return f"--dbname={make_conninfo(**{name: given[name] for name in known & given.keys()})}"
 
 
 def _environment() -> dict[str, str]:

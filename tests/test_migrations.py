@@ -1,0 +1,21 @@
+import json
+
+from django.core.management import call_command
+
+from benchmarks.harness import scratch_installation
+from specr.postgres.cluster import Cluster
+
+
+def test_the_models_have_their_migrations(db):
+    call_command("makemigrations", "--check", "--dry-run")
+
+
+def test_migrations_go_up_down_and_up():
+    with scratch_installation() as installation, Cluster(installation.home).in_use():
+        installation.run("samples")
+        for app in ("search", "ckan", "accounts"):
+            installation.run("migrate", app, "zero")
+        tables = installation.python("print(*connection.introspection.table_names())").split()
+        assert not [table for table in tables if table.startswith(("search_", "ckan_", "accounts_"))]
+        installation.run("samples")
+        assert json.loads(installation.run("search", "--json", "sealant"))["data"]
