@@ -6,6 +6,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from search.readers.lines import CHARACTER_WIDTH, Line, Start, single_spaced
+from search.readers.outline.labels import typed_label
 
 # In a specification, "1." is a label to be cited as typed, and an indent is no sign of code.
 _PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable(["list", "code"])
@@ -44,7 +45,20 @@ def markdown_lines(text: str) -> list[Line]:
             case "html_block" | "fence":
                 wording = _TAG.sub(" ", token.content).split("\n")
                 lines += _paragraph(wording, wording, 0)
+    _count_ones(lines)
     return lines
+
+
+def _count_ones(lines: list[Line]) -> None:
+    """A list typed "1.", "1.", "1." is shown as 1., 2., 3."""
+    counts: dict[float, int] = {}
+    for line in lines:
+        is_one = line.text.startswith("1. ") and not line.rank
+        count = counts.get(line.left, 0) + 1
+        if is_one or line.start is Start.PARAGRAPH or typed_label(line.text):
+            counts = {left: seen for left, seen in counts.items() if left < line.left}
+        if is_one:
+            counts[line.left], line.text = count, f"{count}{line.text[1:]}"
 
 
 def _paragraph(wording: list[str], typed: list[str], rank: int) -> list[Line]:

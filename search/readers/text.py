@@ -16,7 +16,8 @@ from search.readers.manual.assembly import assemble
 from search.readers.markdown import markdown_lines
 from search.readers.tree import Document, UnreadableFile
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+# Latin-1 stands in for Windows-1252, whose codec refuses five bytes that real files hold.
+_ENCODINGS, _WIDE_ENCODINGS = ["utf_8", "latin_1"], ["utf_16", "utf_16_le", "utf_16_be"]
 _LINE_HEIGHT = 12.0
 # Text taken from print has lost its indents, so full lines differ this much in length.
 _RAGGED_EDGE = 16 * CHARACTER_WIDTH
@@ -27,14 +28,17 @@ _RULE = re.compile(r"[-=_+| \t]{4,}")
 
 def read_text(name: str, content: bytes) -> Document:
     text = clean_characters(_decode(content))
-    if not text.strip():
+    if not any(character.isalnum() for character in text):
         raise UnreadableFile("The file has no text. Save or download it again.")
     if name.lower().endswith((".md", ".markdown")):
         return assemble(name, markdown_lines(text), {})
     pages = _pages(text)
     numbered = False
     for page in pages:
-        numbered = remove_margin_numbers(page, _trim, expected=numbered)
+        stretches = _split_where_count_restarts(page)
+        for stretch in stretches:
+            numbered = remove_margin_numbers(stretch, _trim, expected=numbered)
+        page.lines = [line for stretch in stretches for line in stretch.lines]
     if len(pages) == 1:
         pages = _split_at_page_marks(pages[0])
     if len(pages) > 1:
@@ -49,7 +53,8 @@ def _decode(content: bytes) -> str:
         raise UnreadableFile(
             f"The text is larger than {MAX_MARKUP_MB} MB. Split it, or raise SPECR_MAX_MARKUP_MB."
         )
-    decoded = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    encodings = _WIDE_ENCODINGS if b"\0" in content[:100] else _ENCODINGS
+    decoded = from_bytes(content, cp_isolation=encodings, threshold=1.0).best()
     if decoded is None or content.startswith((b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")):
         raise UnreadableFile(
             "This is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8, or give it the extension"
@@ -89,6 +94,18 @@ def _trim(line: Line, text: str) -> None:
     if line.text.endswith(text):
         line.left = max(line.left, line.right - len(text) * CHARACTER_WIDTH)
     line.text = text
+
+
+def _split_where_count_restarts(whole: Page) -> list[Page]:
+    """Line numbers start again on each page, whether or not a form feed marks it."""
+    if sum(line.text[0].isdigit() for line in whole.lines) < len(whole.lines) / 2:
+        return [whole]
+    stretches = [Page([])]
+    for line in whole.lines:
+        if line.text[:2].rstrip() == "1" and stretches[-1].lines:
+            stretches.append(Page([]))
+        stretches[-1].lines.append(line)
+    return stretches
 
 
 def _split_at_page_marks(whole: Page) -> list[Page]:

@@ -30,8 +30,17 @@ def remove_margin_numbers(page: Page, trim: Trim, *, expected: bool) -> bool:
             for line, found in numbered:
                 trim(line, found["text"] or "")
             page.lines = [line for line in page.lines if line.text]
+            _remove_strays(page)
             return True
+    if expected:
+        _remove_strays(page)
     return False
+
+
+def _remove_strays(page: Page) -> None:
+    """Numbers on their own, out of the count, that stand to the left of all the text."""
+    edge = min((line.left for line in page.lines if not line.text.isdigit()), default=0.0)
+    page.lines = [line for line in page.lines if not (line.text.isdigit() and line.right < edge)]
 
 
 def _longest_count(numbered: list[tuple[Line, re.Match[str]]]) -> list[tuple[Line, re.Match[str]]]:

@@ -10,5 +10,7 @@ class Page:
     lines: list[Line]
     # Zero for plain text, in which only the order of the lines is known.
     height: float = 0.0
+    # Those of the lines that run at an angle to the rest.
+    turned: set[Line] = field(default_factory=set)
     # The header and footer, once they are taken out of `lines`.
     running: list[str] = field(default_factory=list)

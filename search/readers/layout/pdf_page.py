@@ -3,6 +3,7 @@
 import math
 import re
 from ctypes import c_double
+from itertools import pairwise
 from statistics import median
 
 import pypdfium2
@@ -17,38 +18,65 @@ _LINE = re.compile(r"[^\s\ufffe\x02](?:[^\r\n\ufffe\x02]*[^\s\ufffe\x02])?(?P<hy
 _SPACES = re.compile(r"\s+")
 # In average characters. Two typed spaces, or those of a justified line, are narrower.
 _COLUMN_GAP = 3.3
+# Points by which the middle of a character can be above or below its baseline.
+_LINE_RISE, _LINE_DROP = 12.0, 5.0
+_STEEPEST_ITALIC = 0.45
 
 
 class PageReader:
     def __init__(self, page: pypdfium2.PdfPage, number: int) -> None:
         self._number = number
         self._text_page = page.get_textpage()
+        self._turns = _quarter_turns(self._text_page, page.get_rotation())
+        if page.get_rotation() != (upright := -90 * self._turns % 360):
+            # PDFium orders the text as the page is shown.
+            self._text_page.close()
+            page.set_rotation(upright)
+            self._text_page = page.get_textpage()
         self._handle = self._text_page.raw
         self._text = self._text_page.get_text_range()
         self._box = c_double(), c_double(), c_double(), c_double()
         self._spans: dict[Line, tuple[int, int]] = {}
+        self._turned: set[Line] = set()
         count = self._text_page.count_chars()
         self._indexes = None if count == len(self._text) else self._character_indexes()
-        self._turns = self._quarter_turns(count)
         left, bottom, right, top = page.get_bbox()
-        self._top, self._left = ((top, left), (-left, -top), (-bottom, -right), (right, bottom))[self._turns]
+        self._top, self._left = ((top, left), (right, -top), (-bottom, -right), (-left, bottom))[self._turns]
         self._height = right - left if self._turns % 2 else top - bottom
 
     def read(self, *, margin_numbers_expected: bool) -> tuple[Page, bool]:
         """The page, and whether its lines were numbered."""
         for found in _LINE.finditer(self._text):
-            start, end = found.start(), found.end() - bool(found["hyphen"])
-            text = self._text[start:end] + "-" * bool(found["hyphen"])
-            if not (text.isascii() and text.isprintable()) and not (text := clean_characters(text).strip()):
-                continue
-            left, y = self._origin(start)
-            line = Line(text, self._number, left, self._extent(end - 1)[1], y)
-            self._spans[line] = start, end
-        page = Page(list(self._spans), self._height)
+            self._add_line(found.start(), found.end() - bool(found["hyphen"]), "-" * bool(found["hyphen"]))
+        page = Page(list(self._spans), self._height, self._turned)
         numbered = remove_margin_numbers(page, self._trim, expected=margin_numbers_expected)
         self._mark_column_gaps(page.lines)
         self._text_page.close()
         return page, numbered
+
+    def _add_line(self, start: int, end: int, hyphen: str, *, is_single: bool = False) -> None:
+        text = self._text[start:end] + hyphen
+        if not (text.isascii() and text.isprintable()) and not (text := clean_characters(text).strip()):
+            return
+        left, y = self._origin(start)
+        _, right, middle = self._extent(end - 1)
+        line = Line(text, self._number, left, right, y)
+        if not is_single and (right < left or not -_LINE_RISE < middle - y < _LINE_DROP):
+            if not self._is_turned(start):
+                self._add_lines_run_together(start, end, hyphen)
+                return
+            self._turned.add(line)
+        self._spans[line] = start, end
+
+    def _add_lines_run_together(self, start: int, end: int, hyphen: str) -> None:
+        """After a lone character PDFium may miss the end of a line. Rare, so each character is asked."""
+        printed = [index for index in range(start, end) if not self._text[index].isspace()]
+        heights = [self._origin(index)[1] for index in printed]
+        for (before, above), (index, y) in pairwise(zip(printed, heights, strict=True)):
+            if abs(y - above) > _LINE_DROP + 2:
+                self._add_line(start, before + 1, "", is_single=True)
+                start = index
+        self._add_line(start, end, hyphen, is_single=True)
 
     def _trim(self, line: Line, text: str) -> None:
         start, end = self._spans[line]
@@ -86,27 +114,33 @@ class PageReader:
         """How far the character is from the left and the top, as the text is read."""
         x, y = self._box[:2]
         pdfium.FPDFText_GetCharOrigin(self._handle, self._indexes[index] if self._indexes else index, x, y)
-        if not self._turns:
-            return x.value - self._left, self._top - y.value
-        across, up = ((-y.value, -x.value), (-x.value, -y.value), (y.value, x.value))[self._turns - 1]
-        return across - self._left, self._top - (up if self._turns == 2 else -up)
+        return self._as_read(x.value, y.value)
 
-    def _extent(self, index: int) -> tuple[float, float]:
-        """Where the character begins and ends along its line."""
+    def _extent(self, index: int) -> tuple[float, float, float]:
+        """Where the character begins and ends along its line, and the height of its middle."""
         left, right, bottom, top = self._box
         index = self._indexes[index] if self._indexes else index
         pdfium.FPDFText_GetCharBox(self._handle, index, left, right, bottom, top)
         if not self._turns:
-            return left.value - self._left, right.value - self._left
-        ends = ((-top.value, -bottom.value), (-right.value, -left.value), (bottom.value, top.value))
-        begin, end = ends[self._turns - 1]
-        return begin - self._left, end - self._left
+            return (
+                left.value - self._left,
+                right.value - self._left,
+                self._top - (top.value + bottom.value) / 2,
+            )
+        (x, y), (other_x, other_y) = (
+            self._as_read(left.value, top.value),
+            self._as_read(right.value, bottom.value),
+        )
+        return min(x, other_x), max(x, other_x), (y + other_y) / 2
 
-    def _quarter_turns(self, count: int) -> int:
-        """How the body text is turned, clockwise, as on a landscape page."""
-        samples = [pdfium.FPDFText_GetCharAngle(self._handle, count * part // 8) for part in range(1, 8)]
-        turns = [round(angle / (math.pi / 2)) % 4 for angle in samples if angle >= 0]
-        return max(turns, key=turns.count, default=0)
+    def _as_read(self, x: float, y: float) -> tuple[float, float]:
+        if self._turns:
+            x, y = ((-y, x), (-x, -y), (y, -x))[self._turns - 1]
+        return x - self._left, self._top - y
+
+    def _is_turned(self, index: int) -> bool:
+        angle = pdfium.FPDFText_GetCharAngle(self._handle, self._indexes[index] if self._indexes else index)
+        return abs(math.remainder(angle - self._turns * math.pi / 2, math.tau)) > _STEEPEST_ITALIC
 
     def _character_indexes(self) -> list[int]:
         """PDFium counts characters that it leaves out of the text, and UTF-16 units."""
@@ -115,3 +149,12 @@ class PageReader:
             indexes.append(pdfium.FPDFText_GetCharIndexFromTextIndex(self._handle, unit))
             unit += 2 if character > "\uffff" else 1
         return indexes
+
+
+def _quarter_turns(text_page: pypdfium2.PdfTextPage, rotation: int) -> int:
+    """How the body text is turned, clockwise, as on a landscape page. A stamp may outweigh a short page."""
+    count = text_page.count_chars()
+    angles = [pdfium.FPDFText_GetCharAngle(text_page.raw, count * part // 8) for part in range(1, 8)]
+    turns = [round(angle / (math.pi / 2)) % 4 for angle in angles if angle >= 0]
+    as_shown = -rotation // 90 % 4
+    return as_shown if turns.count(as_shown) >= 2 else max(turns, key=turns.count, default=as_shown)

@@ -4,31 +4,37 @@ import re
 from collections.abc import Hashable
 from dataclasses import dataclass
 from statistics import median_low
+from typing import TypeVar
 
 from search.readers.layout.pages import Page
-from search.readers.lines import Line
-from search.readers.manual.headings import END_MARK
+from search.readers.lines import Line, ends_sentence, is_prose, single_spaced
+from search.readers.manual.headings import END_MARK, read_heading
 from search.readers.outline.labels import BULLET, typed_label
 from search.section_numbers import SECTION_NUMBER
+
+Item = TypeVar("Item")
 
 _MOST_LINES = 7
 # Pages on each side in which a repeat is sought (two, for odd and even pages) and the body's edge measured.
 _NEAR, _AROUND = 2, 10
 # Points from the paper's edge: body text is seldom within the first, and running lines never past the second.
-_MARGIN, _WIDEST_MARGIN = 54.0, 160.0
-_SAME_LEVEL = 2.5
+_MARGIN, _WIDEST_MARGIN = 60.0, 160.0
+_SAME_LEVEL, _BLOCK_GAP = 2.5, 18.0
 
 _PAGE_MARK = re.compile(
     rf"(?<![\d.]){SECTION_NUMBER}(?:\s?[-–—/]\s?|\s(?i:page)\s)\d{{1,3}}(?![\d.,/-])"
     r"|(?:^|\t|[-–—|]\s)(?i:page)\s\d{1,4}(?:$|\t)|\b(?i:page)\s\d{1,4}\s?(?:of|/)\s?\d"
     r"|^[-–—]\s?\d{1,4}\s?[-–—]$"
 )
+_PART_OF_STANDARD = re.compile(r"\b(?:BS|DIN|EN|IEC|IEEE|ISO|TR|TS|UL)\s?\d{5}-")
 _INTEGER = re.compile(r"\d{1,5}")
 
 
 def has_page_mark(text: str) -> bool:
     """Whether the line numbers its page, as "07 92 00 - 3" and "Page 3 of 9" do."""
-    return len(text) < 160 and not text.endswith(".") and _PAGE_MARK.search(text) is not None
+    if len(text) > 160 or text.endswith(".") or not _PAGE_MARK.search(text):
+        return False
+    return not is_prose(text) and not _PART_OF_STANDARD.search(text)
 
 
 @dataclass(slots=True)
@@ -39,27 +45,46 @@ class _EdgeLine:
     keys: set[Hashable]
     numbers_page: bool
     repeats: bool = False
+    # Whether a page near by has a repeated line at this level.
+    takes_running_place: bool = False
 
 
 def remove_running_lines(pages: list[Page]) -> None:
     for from_top in (True, False):
         edges = [_edge_lines(page, index, from_top) for index, page in enumerate(pages)]
         for index, edge in enumerate(edges):
-            near = edges[max(index - _NEAR, 0) : index] + edges[index + 1 : index + 1 + _NEAR]
+            near = _near(edges, index)
             for entry in edge:
-                entry.repeats = any(_is_repeat(entry, other) for others in near for other in others)
+                found = (any(_is_repeat(entry, other) for other in others) for others in near if others)
+                # Two pages may well begin with the same stock sentence.
+                entry.repeats = (
+                    all(found) and len(near) > 1 if _is_sentence(entry, pages[index]) else any(found)
+                )
         body_edges = [_body_edge(edge) for edge in edges]
         for index, (page, edge) in enumerate(zip(pages, edges, strict=True)):
-            around = [offset for offset in body_edges[max(index - _AROUND, 0) : index + _AROUND + 1]]
+            around = body_edges[max(index - _AROUND, 0) : index + _AROUND + 1]
+            taken = [
+                other.offset
+                for others in _near(edges, index)
+                for other in others
+                if other.repeats or other.numbers_page
+            ]
+            for entry in edge:
+                entry.takes_running_place = any(abs(entry.offset - offset) < _SAME_LEVEL for offset in taken)
             running = [entry.line for entry in _running(edge, median_low(around), page)]
             if running:
                 page.running += [line.text for line in (running if from_top else reversed(running))]
                 page.lines = [line for line in page.lines if line not in running]
+    _remove_stamps(pages)
 
 
 def _edge_lines(page: Page, index: int, from_top: bool) -> list[_EdgeLine]:
     if page.height:
-        offsets = [(line.y if from_top else page.height - line.y, line) for line in page.lines]
+        offsets = [
+            (line.y if from_top else page.height - line.y, line)
+            for line in page.lines
+            if line not in page.turned
+        ]
         nearest = sorted((pair for pair in offsets if pair[0] < _WIDEST_MARGIN), key=lambda pair: pair[0])
     else:
         outermost = page.lines[:_MOST_LINES] if from_top else page.lines[: -_MOST_LINES - 1 : -1]
@@ -80,6 +105,11 @@ def _is_body(text: str) -> bool:
     label = typed_label(text)
     is_date = label is not None and len(label.numbers) == 3 and not label.text[:1].isalpha()
     return bool(label and label.marker != BULLET and not is_date) or END_MARK.search(text) is not None
+
+
+def _is_sentence(entry: _EdgeLine, page: Page) -> bool:
+    text = entry.line.text
+    return not (page.height and entry.offset < _MARGIN) and (is_prose(text) or text.endswith("."))
 
 
 def _keys(text: str, page_index: int) -> set[Hashable]:
@@ -109,16 +139,53 @@ def _running(edge: list[_EdgeLine], body_edge: float, page: Page) -> list[_EdgeL
             break
         in_margin = bool(page.height) and entry.offset < _MARGIN
         unbroken = place == count
-        if entry.numbers_page and (unbroken or place < 3 or page.height):
-            count = place + 1
-        elif entry.repeats and (in_margin or (unbroken and entry.offset < body_edge - _SAME_LEVEL)):
-            count = place + 1
-        elif in_margin and (entry.line.text.isdigit() or (count and _is_apart(edge, place))):
+        if (
+            (entry.numbers_page and _is_page_number(entry, edge[count:place], page))
+            or (entry.repeats and (in_margin or unbroken) and entry.offset < body_edge - _SAME_LEVEL)
+            or (in_margin and _ends_block(edge, place) and _could_run(entry, edge[place + 1 :], count > 0))
+        ):
             count = place + 1
     return edge[:count]
 
 
-def _is_apart(edge: list[_EdgeLine], place: int) -> bool:
-    """Whether a line is nearer to the running line outside it than to the body."""
+def _is_page_number(entry: _EdgeLine, outside: list[_EdgeLine], page: Page) -> bool:
+    """It takes the lines `outside` it along. A reference to another section's page is no page number."""
+    if page.height and entry.offset < _MARGIN + _BLOCK_GAP / 2:
+        return True
+    if len(outside) > 2 or any(_is_sentence(other, page) for other in outside):
+        return False
+    is_bare = _PAGE_MARK.fullmatch(entry.line.text) is not None
+    return entry.repeats or entry.takes_running_place or (is_bare and not outside)
+
+
+def _ends_block(edge: list[_EdgeLine], place: int) -> bool:
     inward = edge[place + 1].offset if place + 1 < len(edge) else _WIDEST_MARGIN
-    return inward - edge[place].offset > 1.5 * (edge[place].offset - edge[place - 1].offset)
+    return inward - edge[place].offset > _BLOCK_GAP
+
+
+def _could_run(entry: _EdgeLine, inward: list[_EdgeLine], beside_running_line: bool) -> bool:
+    """For a line alone in the margin, which need not repeat: a section may have a single page."""
+    text = entry.line.text
+    if entry.repeats or text.isdigit():
+        return True
+    if text[0].islower() or ends_sentence(text) or is_prose(text):
+        return False
+    above_heading = bool(inward) and inward[0].line.y > entry.line.y and read_heading(inward[0].line)
+    return beside_running_line or entry.takes_running_place or bool(above_heading)
+
+
+def _remove_stamps(pages: list[Page]) -> None:
+    """Watermarks, and the header and footer that stay upright on a landscape page."""
+    texts = [{single_spaced(line.text) for line in page.turned} for page in pages]
+    for index, page in enumerate(pages):
+        if page.turned:
+            near = {text for other in _near(texts, index) for text in other if len(text) > 4}
+            near |= {single_spaced(text) for other in _near(pages, index) for text in other.running}
+            stamps = {
+                line for line in page.turned if single_spaced(line.text) in near or has_page_mark(line.text)
+            }
+            page.lines = [line for line in page.lines if line not in stamps]
+
+
+def _near(of_pages: list[Item], index: int) -> list[Item]:
+    return of_pages[max(index - _NEAR, 0) : index] + of_pages[index + 1 : index + 1 + _NEAR]

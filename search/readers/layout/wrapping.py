@@ -8,6 +8,8 @@ from search.readers.lines import CHARACTER_WIDTH, Line, Start, ends_sentence
 
 # Space between lines, over the usual pitch, that sets a paragraph apart.
 _PARAGRAPH_GAP = 1.18
+# Points back up the page: more than any row of a table is tall.
+_NEW_COLUMN = 300
 _AROUND = 2
 
 
@@ -57,6 +59,7 @@ def _guess(page: Page) -> tuple[float, float]:
 
 def _start(above: Line, line: Line, pitch: float, margin: float, *, new_page: bool) -> Start:
     step = line.y - above.y
+    new_page = new_page or step < -_NEW_COLUMN
     if not new_page:
         if step < pitch / 3:
             return Start.CELL if line.left > above.left + CHARACTER_WIDTH else Start.PARAGRAPH

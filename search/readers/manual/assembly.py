@@ -17,6 +17,7 @@ from search.readers.manual.headings import (
     take_title,
 )
 from search.readers.manual.notices import missing_notices, name_pages
+from search.readers.manual.tidying import tidy
 from search.readers.outline.builder import build_outline, flat_outline
 from search.readers.outline.notes import mark_notes
 from search.readers.tree import Document, Node, Notice, NoticeKind, Section
@@ -37,7 +38,7 @@ def assemble(name: str, lines: list[Line], running: dict[Line, list[str]]) -> Do
 class _Assembly:
     def __init__(self, stem: str, lines: list[Line], running: dict[Line, list[str]]) -> None:
         self._stem = single_spaced(stem)[:_LONGEST_NAME] or "Untitled"
-        self._lines = mark_notes(lines)
+        self._lines = mark_notes(tidy(lines))
         self._running = _handed_on(running, lines, self._lines)
         self._sections: dict[str, Section] = {}
         self._notices: list[Notice] = []
@@ -75,8 +76,9 @@ class _Assembly:
         page = lines[0].page if lines else None
         if span.heading:
             number = span.heading.number
-            title, used = take_title(span.heading, lines[1:])
-            lines = lines[1 + used :]
+            lines = lines[span.lines_above + 1 :]
+            title, used = take_title(span.heading, lines)
+            del lines[:used]
         else:
             number = canonical_section(span.closing_number) or ""
             title, lines = _title_before_outline(lines)
@@ -220,6 +222,7 @@ def _without_repeated_heading(lines: list[Line], number: str) -> list[Line]:
             heading = read_heading(line)
             if heading and heading.number == number and not ends_sentence(heading.title):
                 used = 0 if heading.title else take_title(Heading(number), lines[index + 1 : index + 5])[1]
+                used += any(is_edition(below.text) for below in lines[index + 1 + used : index + 2 + used])
                 dropped.update(range(index, index + 1 + used))
     return [line for index, line in enumerate(lines) if index not in dropped] if dropped else lines
 

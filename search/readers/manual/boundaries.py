@@ -1,16 +1,15 @@
 """Decides where each section of a file starts and ends."""
 
-from bisect import bisect_right
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 
 from search.readers.lines import Line, Start, breaks_off, ends_sentence, is_title
 from search.readers.manual.contents import CONTENTS_TITLE, Contents, find_contents, is_listing
-from search.readers.manual.headings import END_MARK, Heading, heading_in_running, read_heading
-from search.readers.outline.labels import read_label
+from search.readers.manual.headings import Heading, could_be_title, heading_in_running, take_title
+from search.readers.manual.landmarks import LONGEST_PREAMBLE, TITLE_BLOCK, Landmarks
 from search.readers.outline.sequence import follows
 
-# Lines from a heading to PART 1: a title, a date and a line to spare. Notes do not count.
-_TITLE_BLOCK = 6
+_ABOVE_HEADING = re.compile(r"(?i:division) \d\d?\b[^.]{0,60}|SECTION TABLE OF CONTENTS")
 
 
 @dataclass(slots=True)
@@ -23,6 +22,8 @@ class Span:
     is_contents: bool = False
     # Absent from a section that begins without one.
     heading: Heading | None = None
+    # Lines of its title block that stand above the heading, such as the division's name.
+    lines_above: int = 0
     # The number in its "END OF SECTION 07 92 00".
     closing_number: str = ""
 
@@ -31,56 +32,34 @@ class Boundaries:
     def __init__(self, lines: list[Line], running: dict[Line, list[str]]) -> None:
         self._lines = lines
         self._running = running
-        self._candidates: dict[int, Heading] = {}
-        self._outline: dict[int, tuple[int, ...]] = {}
-        self._ends: dict[int, str] = {}
-        for index, line in enumerate(lines):
-            self._survey(index, line)
-        self._outline_places = list(self._outline)
-        self._candidate_places = list(self._candidates)
-        self._keyword_is_used = any(heading.keyword.isupper() for heading in self._candidates.values())
+        self._marks = Landmarks(lines)
+        self._keyword_is_used = any(heading.keyword.isupper() for heading in self._marks.headings.values())
         self.spans = [Span(0)]
         self.promised: list[str] = []
         # The last heading of the open section's outline.
         self._reached: tuple[int, ...] = ()
         self._walk()
 
-    def _survey(self, index: int, line: Line) -> None:
-        if line.is_note:
-            return
-        text = line.text
-        if heading := read_heading(line):
-            self._candidates[index] = heading
-        elif (line.marker or text[0] in "Pp[]123456789") and (label := read_label(line)):
-            if label.numbers and (not label.text or label.text[0].isupper() or label.text[0] == "["):
-                self._outline[index] = label.numbers
-        tail = text[-130:]
-        if ("END" in tail or "nd of" in tail or "nd Of" in tail or "E N D" in tail) and (
-            end := END_MARK.search(text)
-        ):
-            wraps = line.start is Start.WRAP and text[0].isalpha() and not text.isupper() and not end.start()
-            if not wraps and not text.startswith("end"):
-                self._ends[index] = end["number"] or ""
-                line.text = text[: end.start()].rstrip()
-
     def _walk(self) -> None:
-        entries = {index: heading for index, heading in self._candidates.items() if self._is_entry(index)}
+        entries = {index: heading for index, heading in self._marks.headings.items() if self._is_entry(index)}
         contents = {table.start: table for table in find_contents(self._lines, entries)}
         pages = [index for index, line in enumerate(self._lines) if line in self._running]
         resume = 0
-        for index in sorted({*contents, *self._candidates, *self._outline, *self._ends, *pages}):
+        for index in sorted(
+            {*contents, *self._marks.headings, *self._marks.outline, *self._marks.ends, *pages}
+        ):
             if index < resume:
                 continue
             if index in contents and self._is_table_of_contents(contents[index]):
                 resume = self._skip_contents(contents[index])
                 continue
-            if index in self._candidates and self._starts_section(index):
-                self._open(Span(index, is_section=True, heading=self._candidates[index]))
+            if index in self._marks.headings and self._starts_section(index):
+                self._open_at_heading(index)
             elif self._lines[index] in self._running:
                 self._see_page(index)
-            if index in self._outline:
+            if index in self._marks.outline:
                 self._see_outline(index)
-            if index in self._ends:
+            if index in self._marks.ends:
                 self._see_end(index)
         self.spans[-1].end = len(self._lines)
         self.spans = [span for span in self.spans if span.start < span.end]
@@ -90,17 +69,33 @@ class Boundaries:
         self.spans.append(span)
         self._reached = ()
 
+    def _open_at_heading(self, index: int) -> None:
+        lines, span, heading = self._lines, self.spans[-1], self._marks.headings[index]
+        start = index
+        while start > span.start + span.is_section and not lines[start].opens_page:
+            above = lines[start - 1]
+            if above.marker or not above.text or not _ABOVE_HEADING.fullmatch(above.text):
+                untitled = start == index and not take_title(heading, lines[index + 1 : index + 5])[0]
+                if not (untitled and above.text and could_be_title(above)):
+                    break
+                heading = replace(heading, title=above.text)
+            start -= 1
+        self._open(Span(start, is_section=True, heading=heading, lines_above=index - start))
+
     def _is_entry(self, index: int) -> bool:
         """A line that could be listed in the contents: it has no outline, and no page to itself."""
-        return not self._leads_to_outline(index, within=_TITLE_BLOCK) and not any(
-            after in self._ends for after in range(index + 1, self._next_candidate(index))[:_TITLE_BLOCK]
+        return not self._marks.leads_to_outline(index) and not any(
+            after in self._marks.ends
+            for after in range(index + 1, self._marks.next_heading(index))[:TITLE_BLOCK]
         )
 
     def _is_table_of_contents(self, table: Contents) -> bool:
         """Inside a section, such a list is the related sections, unless it has a title and a new page."""
         first, span = self._lines[table.start], self.spans[-1]
         titled = CONTENTS_TITLE.fullmatch(first.text[:100]) is not None
-        listed = [self._lines[index] for index in range(table.start, table.end) if index in self._candidates]
+        listed = [
+            self._lines[index] for index in range(table.start, table.end) if index in self._marks.headings
+        ]
         if not titled and sum(line.opens_page for line in listed) > len(listed) / 2:
             return False
         if not span.is_section:
@@ -113,10 +108,10 @@ class Boundaries:
         span = self.spans[-1]
         if span.heading and start - span.start <= 2:
             start = span.start
-        limit = min(self._next_candidate(end - 1), end + 40)
+        limit = min(self._marks.next_heading(end - 1), end + 40)
         paged = lines[end - 1].page is not None
         while end < limit and is_listing(lines[end]) and not lines[end].opens_page:
-            if not paged and self._first_heading_after(end - 1) - end in range(3):
+            if not paged and self._marks.next_in_outline(end - 1) - end in range(3):
                 break
             end += 1
         self.promised += table.promised
@@ -125,11 +120,11 @@ class Boundaries:
         return end
 
     def _starts_section(self, index: int) -> bool:
-        line, heading, span = self._lines[index], self._candidates[index], self.spans[-1]
+        line, heading, span = self._lines[index], self._marks.headings[index], self.spans[-1]
         before = self._lines[index - 1].text if index else ""
         if span.is_section and heading.number == self._number_of(span):
             return False
-        if self._leads_to_outline(index, within=_TITLE_BLOCK):
+        if self._marks.leads_to_outline(index):
             is_bare_five = not heading.keyword and len(heading.number) == 5
             return not (is_bare_five and (self._keyword_is_used or not is_title(heading.title)))
         if span.is_section and (self._continues_outline(index) or breaks_off(before)):
@@ -137,6 +132,8 @@ class Boundaries:
         if heading.title.endswith((".", ",", ";", ":")) or line.cells:
             return False
         stands_apart = line.start is Start.PARAGRAPH or line.opens_page or ends_sentence(before)
+        if heading.keyword and not span.is_section and self._marks.leads_to_outline(index, LONGEST_PREAMBLE):
+            return stands_apart
         if heading.keyword.isupper():
             return stands_apart and (
                 not span.is_section or line.opens_page or line.rank > 0 or not self._is_listed(index)
@@ -149,7 +146,7 @@ class Boundaries:
 
     def _is_listed(self, index: int) -> bool:
         """One of several section numbers in a row, or the one that a colon announces."""
-        neighbours = index - 1 in self._candidates or index + 1 in self._candidates
+        neighbours = index - 1 in self._marks.headings or index + 1 in self._marks.headings
         return neighbours or (index > 0 and self._lines[index - 1].text.endswith(":"))
 
     def _see_page(self, index: int) -> None:
@@ -168,15 +165,15 @@ class Boundaries:
                 return
         elif any(named.number == self._number_of(other) for other in self.spans[-3:] if other.is_section):
             return
-        elif named.number.startswith("00 0") and not self._leads_to_outline(index - 1, within=_TITLE_BLOCK):
+        elif named.number.startswith("00 0") and not self._marks.leads_to_outline(index - 1):
             return
         self._open(Span(index, is_section=True))
 
     def _see_outline(self, index: int) -> None:
         """PART 1 opens a section that has no heading, at the start or after the end of another."""
-        numbers, span, line = self._outline[index], self.spans[-1], self._lines[index]
-        opens = numbers == (1,) and line.start is not Start.WRAP and self._outline_goes_on(index)
-        if not span.is_section and (opens or (len(self.spans) == 1 and self._outline_goes_on(index))):
+        numbers, span, line = self._marks.outline[index], self.spans[-1], self._lines[index]
+        opens = numbers == (1,) and line.start is not Start.WRAP and self._marks.outline_goes_on(index)
+        if not span.is_section and (opens or (len(self.spans) == 1 and self._marks.outline_goes_on(index))):
             if not self._is_index_before_heading(index):
                 self._open(Span(self._title_block_start(index) if opens else span.start, is_section=True))
         self._reached = numbers
@@ -186,19 +183,19 @@ class Boundaries:
         if len(self.spans) == 1:
             span.is_section = True
         if span.is_section and not self._continues_outline(index):
-            span.closing_number = self._ends[index]
+            span.closing_number = self._marks.ends[index]
             self._open(Span(index + 1))
 
     def _is_index_before_heading(self, index: int) -> bool:
         """Headings with no sentence among them, and then a section's own heading."""
-        following = self._next_candidate(index)
+        following = self._marks.next_heading(index)
         stretch = self._lines[index:following]
         return following < len(self._lines) and sum(ends_sentence(line.text) for line in stretch[:200]) == 0
 
     def _title_block_start(self, index: int) -> int:
         start = self.spans[-1].start
         if self._lines[index].page is None:
-            return start if len(self.spans) == 1 or index - start <= _TITLE_BLOCK else index
+            return start if len(self.spans) == 1 or index - start <= TITLE_BLOCK else index
         while index > start and not self._lines[index].opens_page:
             index -= 1
         return index
@@ -215,35 +212,14 @@ class Boundaries:
         return ""
 
     def _heading_on_page(self, index: int) -> bool:
-        following = self._next_candidate(index - 1)
+        following = self._marks.next_heading(index - 1)
         return (
             following < len(self._lines)
             and self._lines[following].page == self._lines[index].page
             and self._starts_section(following)
         )
 
-    def _next_candidate(self, index: int) -> int:
-        place = bisect_right(self._candidate_places, index)
-        return self._candidate_places[place] if place < len(self._candidate_places) else len(self._lines)
-
-    def _first_heading_after(self, index: int) -> int:
-        place = bisect_right(self._outline_places, index)
-        return self._outline_places[place] if place < len(self._outline_places) else -1
-
-    def _leads_to_outline(self, index: int, *, within: int) -> bool:
-        first = self._first_heading_after(index)
-        if first < 0 or first > self._next_candidate(index) or self._outline[first] not in ((1,), (1, 1)):
-            return False
-        between = self._lines[index + 1 : min(first, index + 400)]
-        return sum(not line.is_note for line in between) <= within and not any(
-            after in self._ends for after in range(index, index + len(between) + 1)
-        )
-
     def _continues_outline(self, index: int) -> bool:
         """Whether the next numbered heading carries on from the last."""
-        first = self._first_heading_after(index)
-        return first >= 0 and bool(self._reached) and follows(self._reached, self._outline[first])
-
-    def _outline_goes_on(self, index: int) -> bool:
-        following = self._first_heading_after(index)
-        return following >= 0 and follows(self._outline[index], self._outline[following])
+        first = self._marks.next_in_outline(index)
+        return first >= 0 and bool(self._reached) and follows(self._reached, self._marks.outline[first])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from search.readers.lines import Line, is_prose
 from search.readers.manual.headings import Heading
-from search.readers.outline.labels import Label, read_label
+from search.readers.outline.labels import Label, read_heading_label
 
 CONTENTS_TITLE = re.compile(
     r"\W{0,4}(?:[A-Za-z]+\s){0,3}(?:table\sof\scontents|contents|index)(?:\s(?:of|to)\s[A-Za-z ]{1,40})?"
@@ -58,8 +58,8 @@ def _only_listing(lines: list[Line], start: int, end: int) -> bool:
 
 
 def is_listing(line: Line) -> bool:
-    label = read_label(line)
-    return not is_prose(line.text) and not (label and label.numbers and label.text)
+    label = read_heading_label(line)
+    return not is_prose(line.text) and not (label and label.text)
 
 
 def _title_above(lines: list[Line], index: int) -> int | None:
@@ -81,9 +81,7 @@ def _is_unused(lines: list[Line], index: int, entries: dict[int, Heading]) -> bo
 def without_own_index(lines: list[Line]) -> list[Line]:
     """A section's lines without the index at its start. A later one stays, as plain text."""
     headings = [
-        (index, label, _key(label))
-        for index, line in enumerate(lines)
-        if (line.marker or line.text[0] in "Pp[]0123456789") and (label := read_label(line)) and label.numbers
+        (index, label, _key(label)) for index, line in enumerate(lines) if (label := read_heading_label(line))
     ]
     last_seen = {key: index for index, _, key in headings}
     repeated = [entry for entry in headings if last_seen[entry[2]] > entry[0] or _has_leader(lines[entry[0]])]

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from search.readers.lines import Line, breaks_off, is_capitals, is_prose, is_title, single_spaced
+from search.readers.lines import Line, Start, breaks_off, is_capitals, is_prose, is_title, single_spaced
 from search.readers.outline.labels import read_label
 from search.section_numbers import SECTION_NUMBER, canonical_section
 
@@ -13,18 +13,21 @@ _HEADING = re.compile(
     r"(?:$|(?:\s?[–—:]|\s-|-(?=\s|[A-Za-z]{2})|\s|\.\s(?=[A-Z]{3}))[\s–—-]*(?P<title>.*))"
 )
 _ANYWHERE = re.compile(rf"(?<![\d.-])(?P<keyword>{_KEYWORD})?(?P<number>{SECTION_NUMBER})")
+_OLD_NUMBER = re.compile(r"^[(\[]\d{5}[)\]][ –—:-]*")
 _RUNS_ON = re.compile(r"(?:[a-z]|(?:OF|AND|OR|FOR|TO|IN|AS|IS|SHALL)\b|[,;)])")
 END_MARK = re.compile(
     rf"(?:^[\W_]{{0,30}}|\s(?:[-–—*]\s?){{2,10}})"
     rf"(?:(?i:END\sOF\s(?:THE\s|THIS\s)?(?:SECTION|DOCUMENT|SPECIFICATION))"
     rf"(?:[\s:–—-]{{0,3}}(?P<number>{SECTION_NUMBER})(?:[\s–—-]{{1,3}}[A-Z][A-Z\s,&/-]{{0,80}})?)?"
-    r"|E\s?N\s?D(?=\s?[-–—*]))(?:\s?[-–—*=_#]){0,30}\.?$"
+    r"|E\s?N\s?D(?=\s?[-–—*]|$))(?:\s?[-–—*=_#]){0,30}\.?$"
 )
 _EDITION = re.compile(r"\(?\d\d[/-]\d\d(?:\d\d)?\)?(?:,? CHG.*)?")
 _PAGE_NUMBER = re.compile(r"(?i:\bpage\s\d+(?:\sof\s\d+)?)|^\s?[-–—/]\s?(?:\d{1,3}\b|$)")
 _NOT_A_TITLE = re.compile(
     r"(?i:copyright|©|\(c\)|(?:section )?table of contents|contents$|index$|display hidden)"
 )
+_SIX_DIGITS = re.compile(r"\d\d ?\d\d ?\d\d")
+_YEAR_FIRST = re.compile(r"\d{4}[ .-]")
 _MOST_TITLE_LINES = 3
 
 
@@ -42,7 +45,7 @@ def read_heading(line: Line) -> Heading | None:
     found = None if line.marker or line.is_note else _HEADING.match(text)
     if not found or not (number := canonical_section(found["number"].replace("\t", " "))):
         return None
-    title = single_spaced(found["title"] or "")
+    title = _OLD_NUMBER.sub("", single_spaced(found["title"] or ""))
     if _RUNS_ON.match(title) or is_prose(title):
         return None
     return Heading(number + (found["suffix"] or ""), title, (found["keyword"] or "").strip())
@@ -64,7 +67,8 @@ def _title_goes_on(title: str, line: Line, after: list[Line]) -> bool:
     if line.rank or is_capitals(title) != is_capitals(line.text):
         return False
     opens_body = bool(after) and (is_edition(after[0].text) or read_label(after[0]) is not None)
-    return breaks_off(title) or title[-1] in ",-&" or (len(title) > 40 and opens_body)
+    may_have_wrapped = len(title) > 40 or line.start is not Start.PARAGRAPH
+    return breaks_off(title) or title[-1] in ",-&" or (may_have_wrapped and opens_body)
 
 
 def could_be_title(line: Line) -> bool:
@@ -104,8 +108,8 @@ def heading_in_name(stem: str) -> Heading:
     """The number, if there is one, and the title in a name such as "07_92_00 Joint Sealants"."""
     for found in _ANYWHERE.finditer(stem.replace("_", " ")):
         number = canonical_section(found["number"])
-        if number and (
-            found["keyword"] or found.start() == 0 or not found["number"].isdigit() or len(number) > 5
-        ):
+        # Further into a name, five digits are a job's number, and digits with dashes or dots are a date.
+        is_likely = found["keyword"] or not found.start() or _SIX_DIGITS.match(found["number"])
+        if number and is_likely and not _YEAR_FIRST.match(found["number"]):
             return Heading(number, single_spaced(stem[found.end() :].replace("_", " ")).strip(" -–—."))
     return Heading("", single_spaced(stem.replace("_", " ")))

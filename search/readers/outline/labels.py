@@ -53,6 +53,12 @@ def read_label(line: Line) -> Label | None:
     return Label(_MARKER_NOISE.sub("", line.marker) or BULLET, line.text, readings=(("other", 0),))
 
 
+def read_heading_label(line: Line) -> Label | None:
+    """The label of a PART or a numbered heading; quick for the many lines that can have neither."""
+    label = read_label(line) if line.marker or line.text[:1] in "Pp[]/123456789" else None
+    return label if label and label.numbers else None
+
+
 def typed_label(text: str) -> Label | None:
     found = _TYPED.match(text)
     if not found:

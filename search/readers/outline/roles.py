@@ -19,29 +19,33 @@ _DESIGNATION = re.compile(
 _SENTENCE = re.compile(r"\b(?:shall|must|comply|(?:is|are) (?:listed|referred|referenced))\b")
 
 
-def mark_roles(nodes: list[Node], *, lists_standards: bool = False) -> None:
+def mark_roles(nodes: list[Node], tier: int = 0, *, lists_standards: bool = False) -> None:
     for node in nodes:
         if node.hidden:
             continue
         if lists_standards and not node.is_heading and _is_standard(node):
-            _mark_reference(node)
+            _mark_reference(node, tier)
         elif node.marker and not node.is_heading:
             node.is_heading = _heads_children(node)
         opens_list = node.is_heading and _LISTS_STANDARDS.fullmatch(node.text[:100]) is not None
         if node.children:
-            mark_roles(node.children, lists_standards=lists_standards or opens_list)
+            mark_roles(
+                node.children,
+                tier + (node.type is not NodeType.PART),
+                lists_standards=lists_standards or opens_list,
+            )
 
 
 def _is_standard(node: Node) -> bool:
     return _DESIGNATION.match(node.text) is not None and not _SENTENCE.search(node.text)
 
 
-def _mark_reference(node: Node) -> None:
+def _mark_reference(node: Node, tier: int) -> None:
     node.is_reference = True
     if node.cells:
         node.text, node.cells = " ".join(filter(None, node.cells)), ()
     if node.type is NodeType.CONTINUATION:
-        node.type = NodeType.PR1
+        node.type = NodeType.tier(tier)
 
 
 def _heads_children(node: Node) -> bool:

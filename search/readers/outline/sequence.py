@@ -56,6 +56,8 @@ class Sequence:
         self._labels_seen = self._headings_seen = 0
         self._numbers: tuple[int, ...] = ()
         self._part = 0
+        self._last_labelled: Line | None = None
+        self._in_table = False
         self._lists: list[OpenList] = []
 
     def judge(self, index: int, label: Label) -> int | None:
@@ -63,12 +65,13 @@ class Sequence:
         self._labels_seen += 1
         line = self._lines[index]
         before = self._lines[index - 1].text if index else ""
+        self._in_table = "\t" in before and self._last_labelled is not self._lines[index - 1]
         if not label.numbers:
             return self._judge_item(line, label, before)
         self._headings_seen += 1
         text = label.text or (self._lines[index + 1].text if index + 1 < len(self._lines) else "")
         if line.marker or self._is_heading(line, label.numbers, text, before):
-            self._numbers = label.numbers
+            self._numbers, self._last_labelled = label.numbers, line
             self._part = label.numbers[0] if len(label.numbers) == 1 else self._part
             self.close_lists()
             return 0
@@ -84,10 +87,12 @@ class Sequence:
         coming = [label.numbers for label in self._headings[self._headings_seen : self._headings_seen + 3]]
         stands_apart = line.start is Start.PARAGRAPH or ends_sentence(before)
         doubtful = text[:1].islower() or _QUANTITY.match(text) is not None or "\t" in text
+        doubtful |= self._in_table and "\t" in line.text and not text.isupper()
         if follows(self._numbers, numbers):
             if stands_apart and not doubtful:
                 return True
-            if numbers in coming or line.start is Start.CELL:
+            interrupts = coming and follows(self._numbers, coming[0]) and not follows(numbers, coming[0])
+            if numbers in coming or interrupts or line.start is Start.CELL:
                 return False
             if text[:1].islower() or mid_sentence:
                 return stands_apart and (not coming or follows(numbers, coming[0]))
@@ -221,6 +226,7 @@ class Sequence:
 
     def _enter(self, place: int, style: str, ordinal: int, line: Line) -> int:
         self._lists[min(place, _DEEPEST_LIST - 1) :] = [OpenList(style, ordinal, line)]
+        self._last_labelled = line
         return len(self._lists)
 
     def _next_ordinal(self, style: str) -> int | None:
@@ -235,7 +241,7 @@ class Sequence:
 
 def _runs_on(before: str) -> bool:
     return (breaks_off(before) and not before.endswith((" and", " or"))) or (
-        _NAMES_A_NUMBER.search(before[-12:]) is not None and not is_title(before)
+        _NAMES_A_NUMBER.search(before[-12:]) is not None and (len(before) > 45 or not is_title(before))
     )
 
 

@@ -110,8 +110,9 @@ class Body:
             yield Line(f"{marker} {note}".lstrip(), is_note=True)
         footnotes = (self._footnotes.pop(reference, None) for reference in wording.references)
         for aside in (*wording.text_boxes, *footnotes):
-            if aside is not None:
-                yield from self._blocks(aside)
+            for line in () if aside is None else self._blocks(aside):
+                line.left = lines[0].left if lines else line.left
+                yield line
 
     def _rows(self, text: str, paragraph: Format, numbered: Numbered | None) -> Iterator[Line]:
         """The paragraph's lines, as its typed line breaks divide it."""

@@ -1,0 +1,76 @@
+"""The few lines of a file that bear on where its sections are, found in one pass."""
+
+from bisect import bisect_right
+
+from search.readers.lines import Line, Start
+from search.readers.manual.headings import END_MARK, Heading, read_heading
+from search.readers.outline.labels import read_heading_label
+from search.readers.outline.sequence import follows
+
+# Lines from a heading to PART 1, notes aside: a title and a date; or a maker's account of its product.
+TITLE_BLOCK, LONGEST_PREAMBLE = 6, 400
+_END_WORDS = ("END", "E N D", "End of", "End Of")
+
+
+class Landmarks:
+    """Each table is keyed by the line's index. End marks are cut from their lines."""
+
+    def __init__(self, lines: list[Line]) -> None:
+        self._lines = lines
+        # Whatever reads as a section's heading, true or false.
+        self.headings: dict[int, Heading] = {}
+        # The numbers of PARTs and articles.
+        self.outline: dict[int, tuple[int, ...]] = {}
+        # The section's number, where its end mark gives one.
+        self.ends: dict[int, str] = {}
+        for index, line in enumerate(lines):
+            if not line.is_note:
+                self._survey(index, line)
+        self._heading_places, self._outline_places = list(self.headings), list(self.outline)
+
+    def _survey(self, index: int, line: Line) -> None:
+        if heading := read_heading(line):
+            self.headings[index] = heading
+        elif (label := read_heading_label(line)) and (label.text or "A").lstrip("[")[:1].isupper():
+            # Sections pasted into one Word file may go on counting: PART 4 GENERAL.
+            opens = len(label.numbers) == 1 and label.text.upper() == "GENERAL"
+            self.outline[index] = (1,) if opens else label.numbers
+        for word in _END_WORDS:
+            if word in line.text:
+                self._cut_end_mark(index, line)
+                break
+
+    def _cut_end_mark(self, index: int, line: Line) -> None:
+        text = line.text
+        end = END_MARK.search(text, max(len(text) - 160, 0))
+        if not end or (
+            line.start is Start.WRAP and text[0].isalpha() and not end.start() and not text.isupper()
+        ):
+            return
+        # A bare END may be a table's cell, or the last word of a title.
+        after = self._lines[index + 1 : index + 2]
+        if end[0].strip(" .") == "END" and after and not read_heading(after[0]):
+            return
+        self.ends[index] = end["number"] or ""
+        line.text, line.marker, line.cells = text[: end.start()].rstrip(), line.marker * bool(end.start()), ()
+
+    def next_heading(self, index: int) -> int:
+        place = bisect_right(self._heading_places, index)
+        return self._heading_places[place] if place < len(self._heading_places) else len(self._lines)
+
+    def next_in_outline(self, index: int) -> int:
+        """The next PART or article, or -1."""
+        place = bisect_right(self._outline_places, index)
+        return self._outline_places[place] if place < len(self._outline_places) else -1
+
+    def leads_to_outline(self, index: int, within: int = TITLE_BLOCK) -> bool:
+        first = self.next_in_outline(index)
+        if first < 0 or first > self.next_heading(index) or self.outline[first] not in ((1,), (1, 1)):
+            return False
+        between = range(index + 1, min(first, index + LONGEST_PREAMBLE + 2))
+        shown = sum(not self._lines[place].is_note for place in between)
+        return shown <= within and not any(place in self.ends for place in between)
+
+    def outline_goes_on(self, index: int) -> bool:
+        following = self.next_in_outline(index)
+        return following >= 0 and follows(self.outline[index], self.outline[following])

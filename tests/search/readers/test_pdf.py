@@ -1,0 +1,183 @@
+import pytest
+
+from search.readers import pdf
+from search.readers.pdf import read_pdf
+from search.readers.tree import UnreadableFile
+from tests.search.readers.outlines import all_text, notices, only_section, outline, rows, titles
+from tests.search.readers.pdf_files import at, body, pdf_file
+
+FIRST = body("""
+    SECTION 09 91 00
+    PAINTING
+
+    PART 1 GENERAL
+
+    1.1 SCOPE
+
+    A. Paint every wall, door and ceiling in the new east wing of the school,
+       and all of the old rooms in which the work has disturbed a surface or
+""")
+SECOND = body("""
+       Fixture of any kind.
+
+    B. Leave the floors.
+""")
+THIRD = body("C. Clean up.\n\nEND OF SECTION")
+OUTLINE = rows("""
+    <PART 1> GENERAL
+      <1.1> SCOPE
+        <A.> Paint every wall, door and ceiling in the new east wing of the school, and all of the old rooms\
+ in which the work has disturbed a surface or Fixture of any kind.
+        <B.> Leave the floors.
+        <C.> Clean up.
+""")
+
+
+def read(*pages, name="a.pdf"):
+    return read_pdf(name, pdf_file(*pages))
+
+
+def test_paragraphs_cross_pages_and_keep_the_page_that_they_start_on():
+    document = read(FIRST, SECOND, THIRD)
+    assert outline(document) == OUTLINE
+    assert [node.page for node in only_section(document).walk()] == [1, 1, 1, 2, 3]
+
+
+RUNNING_LINES = {
+    "number and page": lambda page: at(72, 750, "PAINTING") + at(440, 750, f"099100 - {page}"),
+    "the wrong section": lambda page: at(72, 40, "SECTION 08 11 13") + at(250, 750, f"08 11 13 - {page}"),
+    "the section's own heading": lambda page: at(72, 60, "SECTION 09 91 00") + at(72, 72, "PAINTING"),
+    "a bare page number": lambda page: at(300, 725, str(page + 40)),
+    "odd and even": lambda page: (
+        at(72, 40, ("Harbour School", "Tender Issue")[page % 2]) + at(72, 750, f"- {page} -")
+    ),
+    "three lines, low": lambda page: (
+        at(72, 690, "Job 20417") + at(72, 702, "4.3.2024") + at(72, 714, f"Sheet {page}")
+    ),
+    "a sentence": lambda page: at(72, 720, "This copy is not to be used for building or for pricing."),
+    "a stamp up the margin": lambda page: at(40, 500, "Issued for tender by Harbour Architects", "0 1 -1 0"),
+    "a watermark": lambda page: at(150, 600, "NOT FOR CONSTRUCTION", "3 3 -3 3"),
+}
+
+
+@pytest.mark.parametrize("kind", RUNNING_LINES)
+@pytest.mark.parametrize("drawn_first", [True, False])
+def test_running_lines_are_dropped(kind, drawn_first):
+    running = RUNNING_LINES[kind]
+    pages = [
+        running(number) + page if drawn_first else page + running(number)
+        for number, page in enumerate((FIRST, SECOND, THIRD), 1)
+    ]
+    document = read(*pages)
+    assert titles(document) == [("09 91 00", "PAINTING")]
+    assert outline(document) == OUTLINE
+
+
+def test_a_single_page_loses_its_header_and_footer():
+    running = at(72, 40, "Harbour School") + at(72, 738, "Harbour Architects") + at(250, 750, "09 91 00 - 1")
+    document = read(running + body("SECTION 09 91 00\nPAINTING\n\n1.1 SCOPE\n\nA. Paint."))
+    assert outline(document) == ["<1.1> SCOPE", "  <A.> Paint."]
+
+
+def test_a_table_heading_on_every_page_is_no_header():
+    def sheet(colour):
+        return body(f"Room      Colour\nHall      {colour}")
+
+    document = read(body("SECTION 09 91 00\nPAINTING\n\n1.1 COLOURS"), sheet("Red"), sheet("Blue"), THIRD)
+    assert outline(document)[1:3] == ["  Room | Colour", "  Hall | Red"]
+
+
+def test_cells_of_several_lines():
+    cells = (
+        at(72, 200, "Hall and") + at(72, 212, "stairs") + at(200, 200, "Eggshell,") + at(200, 212, "white")
+    )
+    heading = at(72, 180, "Room") + at(200, 180, "Finish")
+    section = only_section(read(body("SECTION 09 91 00\nPAINTING\n\n1.1 COLOURS") + heading + cells))
+    assert [node.cells for node in section.walk()][1:] == [
+        ("Room", "Finish"),
+        ("Hall and stairs", "Eggshell, white"),
+    ]
+
+
+@pytest.mark.parametrize("x", [30, 570])
+def test_line_numbers_in_the_margin(x):
+    lines = [
+        "SECTION 09 91 00",
+        "PAINTING",
+        "",
+        "1.1 SCOPE",
+        "A. Paint with",
+        "2 coats.",
+        "1. Walls.",
+        "",
+        "B. Clean.",
+    ]
+    pieces = [
+        (at(x, 100 + 12 * row, str(row + 1)), at(72, 100 + 12 * row, text)) for row, text in enumerate(lines)
+    ]
+    numbers, texts = zip(*pieces, strict=True)
+    expected = ["<1.1> SCOPE", "  <A.> Paint with 2 coats.", "    <1.> Walls.", "  <B.> Clean."]
+    assert outline(read("".join(numbers + texts))) == expected
+    assert (
+        outline(read("".join(piece for pair in pieces for piece in pair[:: 1 if x < 72 else -1]))) == expected
+    )
+
+
+def test_the_numbered_rows_of_a_table_keep_their_numbers():
+    table = "\n".join(f"{number}     Room {number * 11}" for number in range(1, 21))
+    assert outline(read(body(f"SECTION 09 91 00\nPAINTING\n\n1.1 ROOMS\n\n{table}")))[1] == "  1 | Room 11"
+
+
+@pytest.mark.parametrize("turn", ["0 1 -1 0 792 0", "0 -1 1 0 0 612", "-1 0 0 -1 612 792"])
+def test_text_turned_on_the_page(turn):
+    assert (
+        outline(read(*(f"q {turn} cm\n1 0 0 1 0 -150 cm\n{page}Q" for page in (FIRST, SECOND, THIRD))))
+        == OUTLINE
+    )
+
+
+def test_sections_named_only_by_their_footers():
+    def page(text, title, number):
+        return body(text) + at(72, 750, title) + at(440, 750, number)
+
+    document = read(
+        page("C. Oil the hinges.\n\n3.4 CLEANING\n\nA. Sweep.", "STEEL DOORS", "08 11 13 - 7"),
+        page("PART 1 GENERAL\n\n1.1 SCOPE\n\nA. Paint.", "PAINTING", "09 91 00 - 1"),
+        page("B. Clean.", "PAINTING", "09 91 00 - 2"),
+    )
+    assert titles(document) == [("08 11 13", "STEEL DOORS"), ("09 91 00", "PAINTING")]
+    assert "The number 09 91 00 comes from its header or footer." in notices(document, "inferred")
+
+
+def test_pages_without_text_are_reported():
+    document = read(FIRST, SECOND, "", "", THIRD, body("THIS PAGE INTENTIONALLY LEFT BLANK", top=400))
+    assert [notice.message for notice in document.notices] == [
+        "No text on pages 3–4: blank, or a scan that needs text recognition (OCR)."
+    ]
+    assert "BLANK" not in all_text(document)
+
+
+ENCRYPTION = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'ab' * 32}>/U<{'cd' * 32}>>>/ID[<01><01>]"
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (pdf_file("", ""), "it is a scan.*OCR"),
+        (pdf_file(at(300, 750, "Page 1 of 2"), at(300, 750, "Page 2 of 2")), "but its headers and footers"),
+        (pdf_file(FIRST, trailer=ENCRYPTION), "encrypted"),
+        (pdf_file(FIRST, SECOND)[:-300], "cut off"),
+        (b"%PDF-1.4\nnothing\n%%EOF", "damaged"),
+        (b"<html>Sign in</html>", "not a PDF"),
+    ],
+    ids=["scan", "stamped scan", "encrypted", "cut off", "damaged", "web page"],
+)
+def test_refusals_name_the_cause(content, cause):
+    with pytest.raises(UnreadableFile, match=cause):
+        read_pdf("a.pdf", content)
+
+
+def test_the_limit_on_pages(monkeypatch):
+    monkeypatch.setattr(pdf, "MAX_PAGES", 2)
+    with pytest.raises(UnreadableFile, match=r"3 pages, and the limit is 2.*SPECR_MAX_PAGES"):
+        read(FIRST, SECOND, THIRD)

@@ -1,0 +1,150 @@
+import pytest
+
+from search.readers import text
+from search.readers.text import read_text
+from search.readers.tree import UnreadableFile
+from tests.search.readers.outlines import only_section, outline, rows, titles, typed
+
+HEAD = "SECTION 09 91 00\nPAINTING\n1.1 SCOPE\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_encodings_and_line_ends(encoding, newline):
+    content = f"{HEAD}A. Keep the café’s paint at 10 °C ± 2.\n".replace("\n", newline).encode(encoding)
+    assert outline(read_text("a.txt", content)) == [
+        "<1.1> SCOPE",
+        "  <A.> Keep the café’s paint at 10 °C ± 2.",
+    ]
+
+
+def test_a_byte_that_windows_1252_lacks():
+    assert (
+        outline(read_text("a.txt", HEAD.encode() + b"A. 10 \xb0C\x81 or more."))[1] == "  <A.> 10 °C or more."
+    )
+
+
+@pytest.mark.parametrize(("page_break", "pages"), [("\f", [1, 1, 2, 3]), ("", [None] * 4)])
+def test_running_lines_with_and_without_form_feeds(page_break, pages):
+    sheets = [HEAD + "A. Paint the walls and the\n", "ceilings.\nB. Clean.\n", "C. Leave.\n"]
+    document = typed(
+        page_break.join(
+            f"Harbour School\n03-24\n\n{sheet}\nPAINTING\n09 91 00 - {number}\n"
+            for number, sheet in enumerate(sheets, 1)
+        )
+    )
+    assert outline(document) == [
+        "<1.1> SCOPE",
+        "  <A.> Paint the walls and the ceilings.",
+        "  <B.> Clean.",
+        "  <C.> Leave.",
+    ]
+    assert [node.page for node in only_section(document).walk()] == pages
+
+
+@pytest.mark.parametrize("page_break", ["\f", ""])
+def test_the_parts_of_a_standard_are_no_page_numbers(page_break):
+    listed = [f"ISO 10545-{part}" for part in (2, 4, 7, 12)]
+    document = typed(HEAD + "".join(f"{entry}\n\n{page_break}" for entry in listed))
+    assert [line.strip() for line in outline(document)[1:]] == listed
+
+
+def test_header_and_footer_both_before_the_body():
+    sheets = [HEAD + "A. Paint.\n", "B. Clean.\n", "C. Leave.\n"]
+    document = typed(
+        "\f".join(
+            f"Harbour School\nPAINTING 099100 - {number}\nTender\n{sheet}"
+            for number, sheet in enumerate(sheets, 1)
+        )
+    )
+    assert outline(document) == ["<1.1> SCOPE", "  <A.> Paint.", "  <B.> Clean.", "  <C.> Leave."]
+
+
+@pytest.mark.parametrize("page_break", ["\f", ""])
+def test_line_numbers_that_start_again_on_each_page(page_break):
+    sheets = [
+        ["SECTION 09 91 00", "PAINTING", "", "1.1 SCOPE", "A. Paint the walls and the", "ceilings."],
+        ["B. Clean:", "1. Floors.", "", "2. Glass.", "C. Leave.", ""],
+    ]
+    document = typed(
+        page_break.join(
+            "".join(f"{row:<3} {line}\n" for row, line in enumerate(sheet, 1)) for sheet in sheets
+        )
+    )
+    assert outline(document) == rows("""
+        <1.1> SCOPE
+          <A.> Paint the walls and the ceilings.
+          <B.> Clean:
+            <1.> Floors.
+            <2.> Glass.
+          <C.> Leave.
+    """)
+
+
+def test_markdown():
+    document = typed(
+        """\
+        ---
+        author: Harbour Architects
+        ---
+        # Section 09 91 00 – Painting
+
+        ## Scope
+        <!-- Delete what does not apply. -->
+        Paint **all** of the [walls](walls.md) ~~and floors~~ where
+        Drawings show <finish> &amp; colour.
+
+        ### Coats
+        1. Primer
+           - Thinned
+        2. Gloss
+        - A. Two of them
+
+        ## Colours
+        | Room | Colour |
+        |------|--------|
+        | Hall | Red<br>or blue |
+        """,
+        "a.md",
+    )
+    assert titles(document) == [("09 91 00", "Painting")]
+    assert outline(document) == rows("""
+        Scope
+          NOTE Delete what does not apply.
+          Paint all of the walls where Drawings show <finish> & colour.
+          Coats
+            <1.> Primer
+              <•> Thinned
+            <2.> Gloss
+              <A.> Two of them
+        Colours
+          Room | Colour
+          Hall | Red or blue
+    """)
+
+
+def test_a_markdown_list_of_ones_is_numbered_as_it_is_shown():
+    document = typed("# SECTION 09 91 00 - PAINTING\n## 1.1 COATS\n1. Prime.\n1. Sand.\n1. Gloss.\n", "a.md")
+    assert outline(document)[1:] == ["  <1.> Prime.", "  <2.> Sand.", "  <3.> Gloss."]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"\xef\xbb\xbf \r\n", "no text"),
+        (b"-----\n=====\n", "no text"),
+        (b"%PDF-1.4 and so on", "not text"),
+        (b"{\\rtf1 Paint}", "not text"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 3, "not text"),
+    ],
+    ids=["blank", "rules", "PDF", "RTF", "picture"],
+)
+def test_refusals_name_the_cause(content, cause):
+    with pytest.raises(UnreadableFile, match=cause):
+        read_text("a.txt", content)
+
+
+def test_the_limit_on_size(monkeypatch):
+    monkeypatch.setattr(text, "MAX_MARKUP_MB", 1)
+    with pytest.raises(UnreadableFile, match="SPECR_MAX_MARKUP_MB"):
+        read_text("a.txt", b"paint " * 200_000)
