@@ -51,32 +51,37 @@ def find_paragraph(specs: QuerySet[Spec], id_or_citation: str) -> tuple[SectionH
 
 def find_label(head: SectionHead, label: str, field: str) -> int:
     """The position of the paragraph that a label such as `1.03 C.1`, or a heading's words, name."""
-    wanted = _steps(label)
-    if not wanted:
+    if not _steps(label):
         return 0
-    rows = Paragraph.objects.filter(spec=head.pk).exclude(marker="", is_heading=False).order_by("position")
-    labelled = list(rows.values_list("position", "label", "marker", "uuid", "node_type"))
-    numbered = [(_steps(row[1]), row) for row in labelled if row[2]]
-    # Capitals tell tiers apart, so they count where both spellings exist.
-    found = [row for steps, row in numbered if steps == wanted] or [
-        row
-        for steps, row in numbered
-        if [step.lower() for step in steps] == [step.lower() for step in wanted]
-    ]
-    if not found:
-        titled = rows.filter(is_heading=True, position__gt=0, text__iregex=rf"^\W*{_as_pattern(label)}\W*$")
-        positions = set(titled.values_list("position", flat=True))
-        found = [row for row in labelled if row[0] in positions]
-        found = [row for row in found if row[4] == NodeType.ARTICLE] or found
-    if len(found) > 1:
-        choices = ", ".join(f"{row[1]} ({row[3]})" for row in found[:_CHOICES_LISTED])
-        message = (
-            f"{head.number} has {label!r} more than once. Give get_paragraph one of these ids: {choices}."
-        )
-        raise ValidationError({field: [message]})
-    if not found:
+    paragraphs = Paragraph.objects.filter(spec=head.pk, position__gt=0).order_by("position")
+    positions = _labelled(paragraphs, label) or _titled(paragraphs, label)
+    if not positions:
         raise NotFound(f"Section {head.number} has no paragraph {label}. Its outline lists the articles.")
-    return found[0][0]
+    if len(positions) > 1:
+        alike = paragraphs.filter(position__in=positions[:_CHOICES_LISTED])
+        choices = "; ".join(f"{one.label} {one.text[:40]!r} ({one.uuid})" for one in alike)
+        message = f"{head.number} has {label} more than once. Give get_paragraph one of these ids: {choices}."
+        raise ValidationError({field: [message]})
+    return positions[0]
+
+
+def _labelled(paragraphs: QuerySet[Paragraph], label: str) -> list[int]:
+    """Unnumbered text shares its parent's label, and is not the place itself."""
+    wanted = _steps(label)
+    # Leading zeros aside, the steps must appear in the label in this order.
+    numbered = paragraphs.exclude(marker="").filter(label__iregex=".*".join(wanted))
+    found = {position: _steps(printed) for position, printed in numbered.values_list("position", "label")}
+    # Capitals tell tiers apart, so they count where both spellings exist.
+    return [position for position, steps in found.items() if steps == wanted] or [
+        position for position, steps in found.items() if " ".join(steps).lower() == " ".join(wanted).lower()
+    ]
+
+
+def _titled(paragraphs: QuerySet[Paragraph], title: str) -> list[int]:
+    pattern = r"\W+".join(re.findall(r"[^\W_]+", title))
+    found = paragraphs.filter(is_heading=True, text__iregex=rf"^\W*{pattern}\W*$")
+    types = dict(found.values_list("position", "node_type"))
+    return [position for position in types if types[position] == NodeType.ARTICLE] or list(types)
 
 
 def ambiguous(field: str, number: str, heads: Sequence[SectionHead]) -> ValidationError:
@@ -106,10 +111,6 @@ def _steps(label: str) -> list[str]:
     """`1.03 C.1`, `1.3(C)(1)` and `1.3.C.1` have the same steps; so have `PART 2` and `2`."""
     steps = re.findall(r"[0-9]+|[^\W\d_]+", _LABEL_WORDS.sub(" ", label))
     return [step.lstrip("0") or "0" for step in steps if step.upper() != "PART"]
-
-
-def _as_pattern(words: str) -> str:
-    return r"\W+".join(re.findall(r"[^\W_]+", words))
 
 
 def _as_uuid(text: str) -> UUID | None:

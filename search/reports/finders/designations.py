@@ -41,6 +41,7 @@ _NUMBER = re.compile(
     rf"(?P<number>(?:(?:{_SERIES}){{0,3}}|[a-g]){_DIGITS}(?:(?:\.|-(?:[A-Z]{{1,2}}-?)?){_DIGITS}){{0,5}})"
 )
 _LETTER_APART = re.compile(r" ([A-Z])(?=[,.;:)]|$)")
+_LETTER_JOINED = re.compile(r"-[A-Z](?![\w-])")
 _TIA_REVISION = re.compile(r"(\d+(?:\.\d+)?)-?([A-H])\b(\.\d+)?")
 # The same standard under a second number: C150/C150M; A17.1/CSA B44, 101/I.S.2/A440.
 _METRIC_TWIN = re.compile(r" ?/ ?(?:[A-Z]{1,2} ?)?\d[\d.]{0,9} ?M(?![A-Za-z])")
@@ -151,6 +152,8 @@ def _own_number(body: str, text: str, found: re.Match[str]) -> tuple[str, str, i
         return number[: year.start()], edition_of(year[1], year[2]), found.end()
     if body in ("NFPA", "UL") and number.isdigit() and (letter := _LETTER_APART.match(text, found.end())):
         return number + letter[1], "", letter.end()
+    if body != "ASTM" and (letter := _LETTER_JOINED.match(text, found.end())):
+        return number + letter[0], "", letter.end()
     return number, "", found.end()
 
 

@@ -19,7 +19,7 @@ def read(text):
         "ASME B16.3|ANSI B16.3|ANSI/ASME B16.3-2011|ANSI / ASME B16.3",
         "ASME A17.1|ASME A17.1/CSA B44|ASME A17.1-2019/CSA B44-19",
         "NSF 61|NSF/ANSI 61|ANSI/NSF Standard 61|NSF/ANSI/CAN 61|NSF-61",
-        "UL 10C|UL10C|UL-10C|U.L. 10C|ANSI/UL 10C|UL 10c|UL Standard 10C|UL 10 C",
+        "UL 10C|UL10C|UL-10C|U.L. 10C|ANSI/UL 10C|UL 10c|UL Standard 10C|UL 10 C|UL 10-C",
         "NFPA 70|NFPA-70|NFPA No. 70|NFPA #70|NFPA 70-2014|NFPA 70 (2020)",
         "AWWA C105|AWWA C105/A21.5|ANSI/AWWA C105/A21.5-18|AWWA C-105",
         "AWS D1.1|AWS D1.1/D1.1M|AWS D1.1/D1.1M:2020|ANSI/AWS D1.1",
@@ -50,7 +50,8 @@ def test_standards_that_look_alike_stay_apart():
     text = (
         "ASTM C150; ASTM C1500; ASTM A563; ASTM A563M; UL 10B; UL 10C; NFPA 70; NFPA 70E; "
         "ACI 305R; ACI 305.1; EM 385-1-1; EM 385-1-97; IEC 60364-41; IEC 60364-43; "
-        "UL 60335-2-40; UL 60335-2-89; MSS SP-58; MSS SP-69"
+        "UL 60335-2-40; UL 60335-2-89; MSS SP-58; MSS SP-69; "
+        "AMCA 500-D; AMCA 500-L"
     )
     assert len({found.key for found in read(text)}) == text.count(";") + 1
 
