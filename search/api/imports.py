@@ -145,9 +145,9 @@ def start_import(*, caller: Caller, files: list[UploadedFile], library: str = ""
             {name: ["Give exactly one of libraryId and projectId."] for name in ("libraryId", "projectId")}
         )
     sources = [Source(printable(file.name or ""), file) for file in files]  # type: ignore[arg-type]
-    for file, source in zip(files, sources, strict=True):
+    for source in sources:
         try:
-            check_size(file.size or 0)
+            check_size(source.size)
         except UnreadableFile as error:
             raise ValidationError({"files": [f"{source.name}: {error}"]}) from None
     with transaction.atomic():
@@ -228,5 +228,7 @@ def list_changes(
         changes = changes.filter(revision__job=_find_job(caller, job_id))
     if kind:
         changes = changes.filter(kind=kind)
-    page = changes.order_by("-revision__job__created_at", "pk")[offset : offset + limit]
+    page = changes.order_by("-revision__job__created_at", "revision__spec__section", "pk")[
+        offset : offset + limit
+    ]
     return Reply(reporting.change_reports(page), _page(changes.count(), offset, limit))

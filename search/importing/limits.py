@@ -1,5 +1,7 @@
 """Limits on an import, each well above real use."""
 
+import os
+
 from specr.config import setting
 
 MAX_FILES = setting("SPECR_MAX_FILES", 20_000, "Most files in one ZIP, with the ZIPs inside it.")
@@ -11,3 +13,6 @@ MAX_JOB_STARTS = setting(
     "SPECR_MAX_JOB_STARTS", 25, "Times that an interrupted upload is started before it is given up."
 )
 WORKER_JOBS = setting("SPECR_WORKER_JOBS", 2, "Uploads that one worker imports at a time.")
+WRITERS = setting(
+    "SPECR_IMPORT_WRITERS", 0, "Connections on which one import writes; 0 is one for each core, up to 4."
+) or min(os.cpu_count() or 1, 4)

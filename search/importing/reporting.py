@@ -66,7 +66,7 @@ def troubled_first(job: ImportJob) -> QuerySet[ImportedFile]:
 
 
 def file_reports(files: QuerySet[ImportedFile]) -> list[dict[str, Any]]:
-    revisions = Prefetch("revisions", Revision.objects.select_related("spec").order_by("pk"))
+    revisions = Prefetch("revisions", Revision.objects.select_related("spec").order_by("spec__section"))
     return [
         {
             "name": file.name,

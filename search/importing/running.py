@@ -1,28 +1,24 @@
 """Runs an import job. What is done is recorded as it is done, so an interrupted job can go on."""
 
 import io
-import logging
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, wait
 from contextlib import closing
-from dataclasses import asdict
-from typing import NamedTuple
-
-from django.db import InterfaceError, OperationalError
-from psycopg.errors import ProgramLimitExceeded
+from dataclasses import asdict, dataclass, field
+from typing import Any, NamedTuple
 
 from search.importing.bulk import refresh_statistics
 from search.importing.inputs import Input, unpacked
 from search.importing.jobs import finish
+from search.importing.limits import WRITERS
 from search.importing.reader_process import ReaderProcess
-from search.importing.sections import import_section
 from search.importing.sources import Source
 from search.importing.tidying import storable
-from search.models import ImportedFile, ImportJob
-from search.readers.tree import Document, Section, UnreadableFile
+from search.importing.writers import Writers
+from search.models import ImportedFile, ImportJob, Revision
+from search.readers.tree import Document, UnreadableFile
 from specr.database import long_statements
-
-logger = logging.getLogger(__name__)
 
 # Called between steps with the files done, in fractions, and their total. It may raise to stop the job.
 Watcher = Callable[[float, int], None]
@@ -39,16 +35,18 @@ def run_job(job: ImportJob, inputs: Sequence[Input], watch: Watcher) -> None:
     """Import the files in order. The caller holds the job's lock."""
     job.status, job.file_count = ImportJob.Status.RUNNING, sum(1 for _ in unpacked(inputs))
     job.save(update_fields=["status", "file_count"])
-    with long_statements(), closing(ReaderProcess()) as reader:
-        run = _Run(job, watch)
-        waiting = None
-        # One file is read while the one before it is written.
-        for reading in _start_reading(job, inputs, reader):
+    with long_statements():
+        with closing(ReaderProcess()) as reader, closing(Writers(job.owner)) as writers:
+            run = _Run(job, writers, watch)
+            waiting = None
+            # One file is read while those before it are written.
+            for reading in _start_reading(job, inputs, reader):
+                if waiting:
+                    run.start_writing(waiting)
+                waiting = reading
             if waiting:
-                run.import_file(waiting)
-            waiting = reading
-        if waiting:
-            run.import_file(waiting)
+                run.start_writing(waiting)
+            run.catch_up()
         refresh_statistics(run.rows_written)
         nothing_to_read = not job.files.exclude(status=ImportedFile.Status.SKIPPED).exists()
         finish(job, "No file here holds a section that SpecR can read." if nothing_to_read else "")
@@ -85,71 +83,82 @@ class _Claim(NamedTuple):
     sha256: str
 
 
+@dataclass
+class _OpenFile:
+    file: ImportedFile
+    sections_left: int
+    errors: list[str] = field(default_factory=list)
+
+    def count_section(self, error: str = "") -> None:
+        self.sections_left -= 1
+        self.errors += [error] if error else []
+        if not self.sections_left:
+            shown, more = self.errors[:_MOST_ERRORS_SHOWN], len(self.errors) - _MOST_ERRORS_SHOWN
+            shown += [f"{more:,} more sections failed."] if more > 0 else []
+            _settle(
+                self.file, ImportedFile.Status.FAILED if shown else ImportedFile.Status.DONE, " ".join(shown)
+            )
+
+
 class _Run:
-    def __init__(self, job: ImportJob, watch: Watcher) -> None:
-        self.job, self.owner, self.watch = job, job.owner, watch
+    def __init__(self, job: ImportJob, writers: Writers, watch: Watcher) -> None:
+        self.job, self.writers, self.watch = job, writers, watch
         self.rows_written = 0
+        self.files_done = 0.0
+        self.writing: deque[tuple[_OpenFile, Future[Revision | UnreadableFile]]] = deque()
         earlier = job.revisions.values_list(
             "spec__section", "file__position", "file__name", "spec__origin__file__sha256"
         )
         self.claims = {number: _Claim(*claim) for number, *claim in earlier}
 
-    def import_file(self, reading: _Reading) -> None:
+    def start_writing(self, reading: _Reading) -> None:
         file, source = reading.file, reading.source
-        self.watch(file.position, self.job.file_count)
-        while not wait([reading.document], timeout=0.2).done:
-            self.watch(file.position, self.job.file_count)
+        self._wait_for(reading.document)
         try:
             document = reading.document.result()
         except UnreadableFile as error:
             return _settle(file, ImportedFile.Status.FAILED, str(error))
         if twin := self._twin(file, source, document):
             return _settle(file, ImportedFile.Status.SKIPPED, f"It is the same file as {twin.name}.")
-
         file.section_count = len(document.sections)
         file.notices = [asdict(notice) | {"message": storable(notice.message)} for notice in document.notices]
         if not document.sections:
             return _settle(file, ImportedFile.Status.SKIPPED, "It holds no section.")
         file.save()
-        errors = []
-        for index, section in enumerate(document.sections):
-            self.watch(file.position + index / file.section_count, self.job.file_count)
-            try:
-                self._import(section, file, source)
-            except UnreadableFile as error:
-                errors.append(str(error))
-        if len(errors) > _MOST_ERRORS_SHOWN:
-            errors[_MOST_ERRORS_SHOWN:] = [f"{len(errors) - _MOST_ERRORS_SHOWN} more sections failed."]
-        return _settle(
-            file, ImportedFile.Status.FAILED if errors else ImportedFile.Status.DONE, " ".join(errors)
-        )
+
+        opened = _OpenFile(file, file.section_count)
+        for section in document.sections:
+            claim = self.claims.get(section.number)
+            if not claim:
+                self.claims[section.number] = _Claim(file.position, file.name, source.sha256)
+                self.writing.append((opened, self.writers.submit(section, source, file)))
+                self.catch_up(leave=2 * WRITERS)
+            elif claim.position == file.position:
+                # Written before an interruption: a file gives each number only once.
+                opened.count_section()
+            else:
+                opened.count_section(
+                    f"Section {section.number} is in both {claim.name} and {file.name}. The second was left"
+                    " out; to use it, import it on its own."
+                )
+        return None
+
+    def catch_up(self, leave: int = 0) -> None:
+        """Record the sections that are written, and wait until no more than `leave` are in hand."""
+        while self.writing and (len(self.writing) > leave or self.writing[0][1].done()):
+            opened, future = self.writing.popleft()
+            self._wait_for(future)
+            result = future.result()
+            if isinstance(result, Revision):
+                self.rows_written += result.added + result.changed + result.removed
+            opened.count_section("" if isinstance(result, Revision) else str(result))
+            self.files_done = opened.file.position + 1 - opened.sections_left / opened.file.section_count
+
+    def _wait_for(self, future: Future[Any]) -> None:
+        self.watch(self.files_done, self.job.file_count)
+        while not wait([future], timeout=0.2).done:
+            self.watch(self.files_done, self.job.file_count)
 
     def _twin(self, file: ImportedFile, source: Source, document: Document) -> _Claim | None:
         claim = self.claims.get(document.sections[0].number) if document.sections else None
         return claim if claim and claim.position != file.position and claim.sha256 == source.sha256 else None
-
-    def _import(self, section: Section, file: ImportedFile, source: Source) -> None:
-        if claim := self.claims.get(section.number):
-            # Written before an interruption: a file gives each number only once.
-            if claim.position == file.position:
-                return
-            raise UnreadableFile(
-                f"Section {section.number} is in both {claim.name} and {file.name}. It was imported from the"
-                " first; to replace it, import the second on its own."
-            )
-        try:
-            revision = import_section(self.owner, section, source, file)
-        except UnreadableFile:
-            raise
-        except Exception as error:
-            # The database's own trouble is no fault of the file, and is worth another try.
-            if isinstance(error, OperationalError | InterfaceError) and not isinstance(
-                error.__cause__, ProgramLimitExceeded
-            ):
-                raise
-            logger.exception("Section %r of %r could not be stored", section.number, file.name)
-            raise UnreadableFile(
-                f"Section {section.number} could not be stored; the log has the cause."
-            ) from None
-        self.claims[section.number] = _Claim(file.position, file.name, source.sha256)
-        self.rows_written += revision.added + revision.changed + revision.removed

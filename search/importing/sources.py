@@ -3,11 +3,7 @@
 import hashlib
 import io
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import cached_property
 from typing import IO, Any
-
-from django.db import connection
 
 from search.importing.bulk import copy_into
 from search.models import SourceChunk, SourceFile
@@ -17,39 +13,38 @@ from specr.database import fetch_rows
 CHUNK_BYTES = 1 << 20
 
 
-@dataclass
 class Source:
-    """A file that may have to be kept."""
+    """A file that may have to be kept. Only the one writer that stores it touches the stream again."""
 
-    name: str
-    stream: IO[bytes]
-
-    @cached_property
-    def sha256(self) -> str:
+    def __init__(self, name: str, stream: IO[bytes]) -> None:
+        self.name, self._stream = name, stream
         digest = hashlib.sha256()
         for chunk in self._chunks():
             digest.update(chunk)
-        return digest.hexdigest()
+        self.sha256, self.size = digest.hexdigest(), stream.tell()
 
     def keep(self) -> int:
         """Store it unless it is there, and return its key. It is safe from removal until the commit."""
-        with connection.cursor() as cursor:
-            # The update never happens; it locks the row that is there.
-            cursor.execute(
+        # It goes round again when another import has stored the same file meanwhile.
+        created = None
+        while not created:
+            if kept := fetch_rows(
+                "SELECT id FROM search_sourcefile WHERE sha256 = %s FOR KEY SHARE", [self.sha256]
+            ):
+                return kept[0][0]
+            created = fetch_rows(
                 "INSERT INTO search_sourcefile (sha256, size) VALUES (%s, %s)"
-                " ON CONFLICT (sha256) DO UPDATE SET size = 0 WHERE false RETURNING id",
-                [self.sha256, self.stream.seek(0, io.SEEK_END)],
+                " ON CONFLICT DO NOTHING RETURNING id",
+                [self.sha256, self.size],
             )
-            created = cursor.fetchone()
-        if not created:
-            return SourceFile.objects.values_list("pk", flat=True).get(sha256=self.sha256)
-        chunks = ((created[0], number, chunk) for number, chunk in enumerate(self._chunks()))
+        [(key,)] = created
+        chunks = ((key, number, chunk) for number, chunk in enumerate(self._chunks()))
         copy_into(SourceChunk, ["file", "number", "content"], chunks)
-        return created[0]
+        return key
 
     def _chunks(self) -> Iterator[bytes]:
-        self.stream.seek(0)
-        while chunk := self.stream.read(CHUNK_BYTES):
+        self._stream.seek(0)
+        while chunk := self._stream.read(CHUNK_BYTES):
             yield chunk
 
 

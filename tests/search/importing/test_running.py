@@ -145,17 +145,17 @@ def stop_at(point):
 def test_an_interrupted_job_goes_on_where_it_stopped(tmp_path):
     files = {
         "a.sec": sec("01 00 00"),
-        "b.txt": manual("02 00 00", "03 00 00"),
+        "b.txt": manual("02 00 00", "03 00 00", "04 00 00"),
         "c.sec": sec("01 00 00", "Rival."),
     }
     inputs = local_inputs([write(tmp_path, files)])
     job = new_job(Library.objects.create(name="Masters"), ["files"])
     job.save()
     with pytest.raises(KeyboardInterrupt):
-        run_job(job, inputs, stop_at(1.5))
-    assert numbers() == ["01 00 00", "02 00 00"]
+        run_job(job, inputs, stop_at(1.1))
+    assert numbers() == ["01 00 00", "02 00 00", "03 00 00"]
     run_job(job, inputs, stop_at(99))
-    assert list(Revision.objects.values_list("outcome", flat=True)) == ["new"] * 3
+    assert list(Revision.objects.values_list("outcome", flat=True)) == ["new"] * 4
     assert [file.status for file in job.files.all()] == ["done", "done", "failed"]
 
 

@@ -1,0 +1,59 @@
+"""Writes several sections at once: PostgreSQL does most of an import's work, on one core a connection."""
+
+import logging
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from django.db import DEFAULT_DB_ALIAS, InterfaceError, OperationalError, connection, connections
+from django.db.backends.base.base import BaseDatabaseWrapper
+from psycopg.errors import ProgramLimitExceeded
+
+from search.importing.limits import WRITERS
+from search.importing.sections import import_section
+from search.importing.sources import Source
+from search.models import ImportedFile, Owner, Revision
+from search.readers.tree import Section, UnreadableFile
+from specr.database import long_statements
+
+logger = logging.getLogger(__name__)
+
+
+class Writers:
+    def __init__(self, owner: Owner) -> None:
+        self._owner = owner
+        self._connections: list[BaseDatabaseWrapper] = []
+        self._threads = ThreadPoolExecutor(WRITERS, initializer=self._note_connection)
+
+    def submit(
+        self, section: Section, source: Source, file: ImportedFile
+    ) -> Future[Revision | UnreadableFile]:
+        """The future raises only for the database's own trouble, which is worth another try."""
+        if not connection.in_atomic_block:
+            return self._threads.submit(self._write, section, source, file)
+        # No other connection can see what this transaction has written.
+        done: Future[Revision | UnreadableFile] = Future()
+        done.set_result(self._write(section, source, file))
+        return done
+
+    def close(self) -> None:
+        """Sections in hand are finished; those still waiting are dropped."""
+        self._threads.shutdown(cancel_futures=True)
+        for opened in self._connections:
+            opened.close()
+
+    def _note_connection(self) -> None:
+        own = connections[DEFAULT_DB_ALIAS]
+        own.inc_thread_sharing()
+        self._connections.append(own)
+
+    def _write(self, section: Section, source: Source, file: ImportedFile) -> Revision | UnreadableFile:
+        try:
+            with long_statements():
+                return import_section(self._owner, section, source, file)
+        except UnreadableFile as error:
+            return error
+        except Exception as error:
+            is_too_big = isinstance(error.__cause__, ProgramLimitExceeded)
+            if isinstance(error, OperationalError | InterfaceError) and not is_too_big:
+                raise
+            logger.exception("Section %r of %r could not be stored", section.number, file.name)
+            return UnreadableFile(f"Section {section.number} could not be stored; the log has the cause.")
