@@ -1,4 +1,4 @@
-"""The look and navigation of admin (django-unfold). Settings import this, so pages are named, not imported."""
+"""The look and navigation of admin (django-unfold). Settings import this, so it only names pages."""
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import urlencode

@@ -1,4 +1,4 @@
-"""Nodes as a specification's page. Built in Python: a template takes five times as long over a large section."""
+"""Nodes as a specification's page. Built in Python, since a template is slow over a thousand paragraphs."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from html import escape
@@ -48,7 +48,8 @@ class Document:
     def _table(self, rows: list[Node], depth: int) -> Iterator[str]:
         width = max(len(row["cells"]) for row in rows)
         yield self._page_break(rows[0])
-        yield f'<div class="grid-scroll{" note" * ("hidden" in rows[0])}" style="--depth:{depth}" tabindex="0"><table>'
+        note = " note" * ("hidden" in rows[0])
+        yield f'<div class="grid-scroll{note}" style="--depth:{depth}" tabindex="0"><table>'
         for row in rows:
             yield f'<tr id="{row["id"]}" class="row{self._classes(row)}">'
             offset, links, marks = 0, row.get("links", ()), self._marks(row)

@@ -50,7 +50,7 @@ class Page:
 
     def export_link(self, report: str, **changes: Any) -> str:
         arguments = self.arguments | {"offset": None, "limit": None} | changes
-        return address("/export.csv", {"report": report} | arguments)
+        return address(reverse("download_csv"), {"report": report} | arguments)
 
     def pager(self, total: int, offset: int, limit: int) -> dict[str, Any] | None:
         paginator = Paginator(range(total), limit)
