@@ -29,12 +29,7 @@ def visitor(browser, server):
     """A page that fails the test on a console error, or on a request to any other host."""
     context = browser.new_context(base_url=server.url, viewport=DESKTOP)
     problems = []
-
-    def keep_outside(route):
-        problems.append(f"outside request: {route.request.url}")
-        route.abort()
-
-    context.route(lambda url: not url.startswith(f"{server.url}/"), keep_outside)
+    context.on("request", lambda request: request.url.startswith(server.url) or problems.append(request.url))
     context.on("console", lambda message: message.type == "error" and problems.append(message.text))
     context.on("weberror", lambda event: problems.append(str(event.error)))
     yield context.new_page()

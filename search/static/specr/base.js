@@ -10,6 +10,9 @@ document.addEventListener("formdata", ({ target, formData }) => {
   }
 });
 
+// Unfold hides the page until its scripts have run, and a hidden field cannot take the focus.
+document.addEventListener("DOMContentLoaded", () => document.querySelector("[autofocus]")?.focus());
+
 document.addEventListener("keydown", (event) => {
   const box = document.querySelector("#content input[type=search]");
   if (event.key === "/" && box && !event.target.matches("input, textarea, select")) {
