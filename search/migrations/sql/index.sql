@@ -70,7 +70,7 @@ BEGIN
                    || int2send((hidden::integer + 2 * (node_type = 'note')::integer + 4 * is_reference::integer
                                 + 8 * is_heading::integer + 16 * (node_type = 'spec')::integer)::smallint),
                    '' ORDER BY position),
-               (SELECT string_agg(DISTINCT word COLLATE "C", ' ')
+               (SELECT string_agg(word, ' ')
                 FROM (SELECT DISTINCT string_to_table(text, ' ') AS word FROM paragraph) AS words)
         FROM paragraph HAVING count(*) > 0;
     END LOOP;

@@ -1,0 +1,39 @@
+"""What SpecR is timed against, each behind the least view that Django allows, with no login or limit."""
+
+import http.client
+import os
+import threading
+from urllib.parse import urlencode
+
+from django.db import connection
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.urls import path
+
+from specr.urls import urlpatterns as specr_urls
+
+_PLAIN = """
+SELECT id, text, rank, total, ts_headline('english', text, query, 'StartSel=<mark>, StopSel=</mark>') FROM (
+    SELECT id, text, query, ts_rank_cd(vector, query) AS rank, count(*) OVER () AS total
+    FROM plain, CAST(replace(websearch_to_tsquery('english', %s)::text, '&', %s) AS tsquery) AS query
+    WHERE vector @@ query ORDER BY rank DESC, id LIMIT 20
+) AS page
+"""
+_threads = threading.local()
+
+
+def plain(request: HttpRequest) -> HttpResponse:
+    with connection.cursor() as cursor:
+        cursor.execute(_PLAIN, [request.GET["q"], "|" if request.GET["match"] == "any" else "&"])
+        return JsonResponse({"data": cursor.fetchall()})
+
+
+def solr(request: HttpRequest) -> HttpResponse:
+    """Solr's reply is passed on as it came, over a connection that is kept."""
+    if not hasattr(_threads, "solr"):
+        _threads.solr = http.client.HTTPConnection("127.0.0.1", int(os.environ["SPECR_BENCH_SOLR_PORT"]))
+    _threads.solr.request("GET", f"/solr/paragraphs/select?{urlencode(request.GET.dict())}")
+    reply = _threads.solr.getresponse()
+    return HttpResponse(reply.read(), "application/json", reply.status)
+
+
+urlpatterns = [path("plain", plain), path("solr", solr), *specr_urls]
