@@ -2,6 +2,8 @@
 
 import http.client
 import os
+import resource
+import sys
 import threading
 from urllib.parse import urlencode
 
@@ -36,4 +38,9 @@ def solr(request: HttpRequest) -> HttpResponse:
     return HttpResponse(reply.read(), "application/json", reply.status)
 
 
-urlpatterns = [path("plain", plain), path("solr", solr), *specr_urls]
+def peak_megabytes(request: HttpRequest) -> HttpResponse:
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return HttpResponse(str(peak // (2**20 if sys.platform == "darwin" else 2**10)))
+
+
+urlpatterns = [path("plain", plain), path("solr", solr), path("memory", peak_megabytes), *specr_urls]

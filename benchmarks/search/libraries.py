@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 from tempfile import gettempdir
 
-from benchmarks.harness import ROOT, Installation, corpus
+from benchmarks.harness import Installation, corpus
 
 FOLDER = Path(os.environ.get("SPECR_BENCH_FOLDER") or Path(gettempdir(), f"specr-bench-{os.getuid()}"))
 COPIES = (1, 4, 16)
@@ -30,8 +30,7 @@ for statement in (
 def installation(copies: int) -> Installation:
     """Built from the next smaller one, unless an earlier run left it."""
     home = FOLDER / f"copies-{copies}"
-    settings = {"DJANGO_SETTINGS_MODULE": "benchmarks.search.settings", "PYTHONPATH": str(ROOT)}
-    site, finished = Installation(home, settings), home / "finished"
+    site, finished = Installation(home), home / "finished"
     if finished.exists():
         return site
     shutil.rmtree(home, ignore_errors=True)

@@ -24,13 +24,13 @@ from specr.operations import Caller
 # Paragraphs by their number in a corpus, ascending.
 Numbers = NDArray[np.int32]
 
-# As specr_index_specs packs it. Equal texts have equal fingerprints; lengths count distinct lexemes.
+# As specr_index_specs packs it. Equal texts have equal fingerprints. The lengths, of the text and of the
+# nearest heading, count distinct lexemes.
 RECORD = np.dtype(
     [
         ("id", ">i8"),
         ("fingerprint", ">i8"),
-        ("text_length", ">i2"),
-        ("heading_length", ">i2"),
+        ("lengths", ">i2", 2),
         ("part", ">i2"),
         ("flags", ">i2"),
     ]
@@ -73,10 +73,8 @@ class Corpus:
         self.fingerprints = records["fingerprint"].astype(np.int64)
         self.parts = records["part"].astype(np.int16)
         self.flags = records["flags"].astype(np.uint8)
-        self.text_lengths = records["text_length"].astype(np.int16)
-        self.heading_lengths = records["heading_length"].astype(np.int16)
-        self.mean_text_length = max(1.0, int(self.text_lengths.sum()) / max(1, self.size))
-        self.mean_heading_length = max(1.0, int(self.heading_lengths.sum()) / max(1, self.size))
+        self.lengths = records["lengths"].astype(np.int16)
+        self.mean_lengths = np.maximum(1, [column.sum() / max(1, self.size) for column in self.lengths.T])
         by_id = np.argsort(spec_ids)
         self.sorted_spec_ids = np.array(spec_ids, dtype=np.int32)[by_id]
         self.starts_by_spec_id = self.starts[by_id]

@@ -1,7 +1,7 @@
 """Where a word or a run of words stands in a corpus, and what that is worth by BM25F."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from math import log
 
@@ -37,7 +37,11 @@ class Postings:
     impacts: NDArray[np.float32]
     # Those that have it in their own text, and not only above it.
     text_numbers: Numbers
+    # Inverse document frequency among paragraphs, and among specs.
     rarity: float
+    rarity_in_specs: float
+    # The mean impact: high for a subject, which headings name and texts repeat, and low for a passing word.
+    focus: float
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -46,9 +50,13 @@ class Postings:
     def nbytes(self) -> int:
         return self.numbers.nbytes + self.impacts.nbytes + self.text_numbers.nbytes
 
+    @property
+    def weight(self) -> float:
+        return self.rarity * self.focus
+
     def text_only(self) -> "Postings":
         impacts = self.impacts[np.searchsorted(self.numbers, self.text_numbers)]
-        return Postings(self.text_numbers, impacts, self.text_numbers, self.rarity)
+        return replace(self, numbers=self.text_numbers, impacts=impacts)
 
 
 def read_postings(corpus: Corpus, sequences: Iterable[Sequence]) -> dict[Sequence, Postings]:
@@ -100,35 +108,53 @@ def _adjacent(words: list[Keys]) -> Keys:
 
 def _weigh(corpus: Corpus, keys: Keys) -> Postings:
     paragraphs = (keys >> 16).astype(np.int32)
-    fields = (keys >> 14 & 3).astype(np.uint8)
+    places = keys.astype(np.uint16)
+    fields = places >> 14
     is_first = np.ones(len(keys), dtype=bool)
     np.not_equal(paragraphs[1:], paragraphs[:-1], out=is_first[1:])
-    numbers = paragraphs[is_first]
-    counts = np.bincount((np.cumsum(is_first) - 1) * 4 + fields, minlength=4 * len(numbers))
-    text, heading, upper, title = counts.astype(np.float32).reshape(-1, 4).T
-    in_text = text > 0
-    text = text / _length_factor(corpus.text_lengths, numbers, corpus.mean_text_length, weights.TEXT_LENGTH)
-    heading = heading / _length_factor(
-        corpus.heading_lengths, numbers, corpus.mean_heading_length, weights.HEADING_LENGTH
+    firsts = np.flatnonzero(is_first)
+    numbers = paragraphs.take(firsts)
+
+    worth = _occurrence_worth(corpus, paragraphs, fields, places)
+    frequencies = np.bincount(np.cumsum(is_first) - 1, worth, minlength=len(numbers)).astype(np.float32)
+    impacts = frequencies / (frequencies + weights.K1) * _WORTH_BY_FLAGS.take(corpus.flags.take(numbers))
+    specs = np.count_nonzero(np.diff(numbers.searchsorted(corpus.starts)))
+    return Postings(
+        numbers=numbers,
+        impacts=impacts,
+        # Keys ascend, and the text is the first field.
+        text_numbers=numbers[fields.take(firsts) == 0],
+        rarity=_rarity(len(numbers), corpus.size),
+        rarity_in_specs=_rarity(specs, len(corpus.specs)),
+        focus=float(impacts.mean()) if len(numbers) else 0.0,
     )
-    a, b, c, d = weights.FIELDS
-    frequency = a * text + b * heading + c * upper + d * title
-    impacts = frequency / (frequency + weights.K1) * _worth_by_flags().take(corpus.flags.take(numbers))
-    rarity = log(1 + (corpus.size - len(numbers) + 0.5) / (len(numbers) + 0.5))
-    return Postings(numbers, impacts, numbers[in_text], rarity)
 
 
-def _length_factor(
-    lengths: NDArray[np.int16], numbers: Numbers, mean: float, strength: float
+def _occurrence_worth(
+    corpus: Corpus, paragraphs: Numbers, fields: NDArray[np.uint16], places: NDArray[np.uint16]
 ) -> NDArray[np.float32]:
-    return lengths.take(numbers).astype(np.float32) * (strength / mean) + (1 - strength)
-
-
-def _worth_by_flags() -> NDArray[np.float32]:
-    flags = np.arange(32)
-    worth = np.ones(32, dtype=np.float32)
-    worth[flags & Flag.HEADING > 0] = weights.HEADING
-    worth[flags & Flag.TITLE > 0] = weights.TITLE
-    worth[flags & Flag.REFERENCE > 0] = weights.REFERENCE
-    worth[flags & (Flag.NOTE | Flag.HIDDEN) > 0] = weights.NOTE
+    """What each occurrence adds to its paragraph's frequency: its field's weight, for that field's length."""
+    lengths = corpus.lengths.take(paragraphs * 2 + (fields & 1))
+    mean_text, mean_heading = corpus.mean_lengths
+    slopes = np.array([weights.LENGTH / mean_text, weights.LENGTH / mean_heading, 0, 0], dtype=np.float32)
+    floors = np.array([1 - weights.LENGTH, 1 - weights.LENGTH, 1, 1], dtype=np.float32)
+    worth = np.array(weights.FIELDS, dtype=np.float32).take(fields)
+    worth /= floors.take(fields) + slopes.take(fields) * lengths
+    # Beyond the text's field, a place is too large to pass this test.
+    worth[places <= lengths // weights.OPENING_DIVISOR] *= weights.OPENING
     return worth
+
+
+def _rarity(having: int, among: int) -> float:
+    return log(1 + (among - having + 0.5) / (having + 0.5))
+
+
+def _worth_of(flags: Flag) -> float:
+    if flags & (Flag.NOTE | Flag.HIDDEN):
+        return weights.NOTE
+    if flags & Flag.REFERENCE:
+        return weights.REFERENCE
+    return weights.HEADING if flags & (Flag.HEADING | Flag.TITLE) else 1.0
+
+
+_WORTH_BY_FLAGS = np.array([_worth_of(Flag(flags)) for flags in range(2 * max(Flag))], dtype=np.float32)

@@ -3,16 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-from django.contrib.postgres.search import SearchRank
-from django.db.models import F, QuerySet
 from numpy.typing import NDArray
 
-from search.engine import tsquery, weights
+from search.engine import weights
 from search.engine.corpus import Corpus, Numbers
+from search.engine.leaders import raise_factors
 from search.engine.matching import SEARCH_COST, held
-from search.engine.statements import LexemeQuery, Slot, Statement, array_literal, has_id
 from search.engine.terms import Form, Reading, Term
-from search.models import Paragraph
 
 Scores = NDArray[np.float32]
 # Places in an array of matches.
@@ -59,12 +56,12 @@ def _looked_up(form: Form, numbers: Numbers) -> Scores:
 
 
 def _put_typed_first(corpus: Corpus, reading: Reading, numbers: Numbers, scores: Scores) -> None:
-    """Lower the paragraphs that need a substitute until even closeness cannot lift them past the others."""
+    """Lower the paragraphs that need a substitute until no second look can lift them past the others."""
     as_typed = np.ones(len(numbers), dtype=bool)
     for term in reading.terms:
         as_typed &= held(corpus, numbers, [f.postings.numbers for f in term.forms if not f.substitution])
     if as_typed.any() and not as_typed.all():
-        ceiling = scores[as_typed].min() / (1.01 + weights.CLOSENESS)
+        ceiling = scores[as_typed].min() / (1.01 * weights.MOST_RAISED)
         scores[~as_typed] *= min(1, ceiling / scores[~as_typed].max())
 
 
@@ -84,15 +81,16 @@ def best_first(scores: Scores, start: int, stop: int) -> Places:
 
 @dataclass(frozen=True, slots=True)
 class Ranking:
-    """Matches in the corpus's order, with their scores before closeness."""
+    """Matches in the corpus's order, with their scores before the leaders are raised."""
 
     corpus: Corpus
     reading: Reading
     numbers: Numbers
     scores: Scores
+    needs_all: bool
 
     def page(self, start: int, stop: int) -> tuple[Places, Scores]:
-        if not self.reading.terms:
+        if not self.reading.terms or start >= len(self.numbers):
             places = np.arange(start, min(stop, len(self.numbers)))
             return places, self.scores[places]
         if start >= weights.LEADERS:
@@ -100,25 +98,12 @@ class Ranking:
             return places, self.scores[places]
         places = best_first(self.scores, 0, max(stop, weights.LEADERS))
         scores = self.scores[places]
-        scores[: weights.LEADERS] *= 1 + weights.CLOSENESS * self._closeness(places[: weights.LEADERS])
+        leaders = self.numbers[places[: weights.LEADERS]]
+        scores[: weights.LEADERS] *= raise_factors(
+            self.corpus, self.reading, leaders, needs_all=self.needs_all
+        )
         order = np.lexsort((places, -scores))[start:stop]
         return places[order], scores[order]
-
-    def _closeness(self, places: Places) -> Scores:
-        ids = self.corpus.ids[self.numbers[places]].tolist()
-        found = (
-            dict(_rank_covers(ids=array_literal(ids), query=tsquery.closeness(self.reading))) if ids else {}
-        )
-        return np.array([found.get(id, 0) for id in ids], dtype=np.float32)
-
-
-@Statement
-def _rank_covers() -> QuerySet[Paragraph, tuple[int, float]]:
-    # Normalisation 32 gives rank / (rank + 1), which stays below 1.
-    rank = SearchRank(
-        F("search_vector"), LexemeQuery(Slot("query", "tsquery")), cover_density=True, normalization=32
-    )
-    return Paragraph.objects.filter(has_id(Slot("ids", "bigint[]"))).values_list("id", rank)
 
 
 def fold(corpus: Corpus, numbers: Numbers, scores: Scores) -> tuple[Places, NDArray[np.intp]]:

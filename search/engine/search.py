@@ -121,10 +121,11 @@ class Search:
         return numbers
 
     def _rank(self) -> Ranking:
-        scores = score(self.corpus, self.reading, self.matched, needs_all=self.match is not Match.ANY)
+        needs_all = self.match is not Match.ANY
+        scores = score(self.corpus, self.reading, self.matched, needs_all=needs_all)
         if len(self._cited):
-            scores[is_among(self.matched, self._cited)] = (1 + scores.max()) * (1 + weights.CLOSENESS)
-        return Ranking(self.corpus, self.reading, self.matched, scores)
+            scores[is_among(self.matched, self._cited)] = (1 + scores.max()) * weights.MOST_RAISED
+        return Ranking(self.corpus, self.reading, self.matched, scores, needs_all)
 
     def hits(self, offset: int, limit: int) -> list[Hit]:
         places, scores = self._ranking.page(offset, offset + limit)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import pairwise
+from math import inf
 from typing import NamedTuple
 
 from rest_framework.exceptions import ValidationError
@@ -144,7 +145,7 @@ def _add_meanings(run: list[_Draft], glossary: Glossary) -> None:
         searched = [run[at] for at in span if run[at].is_searched]
         for draft in searched:
             draft.variants += [
-                _Variant(lexemes, weights.GLOSSARY, len(searched), Substitution(typed, Source.GLOSSARY, text))
+                _Variant(lexemes, 1.0, len(searched), Substitution(typed, Source.GLOSSARY, text))
                 for text, lexemes in meanings
             ]
 
@@ -169,13 +170,17 @@ def _add_corrections(drafts: list[_Draft], postings: dict[Sequence, Postings], c
     ]
     for draft in lacking:
         vocabulary, word = vocabulary_of(corpus), draft.piece.text
-        for guesses in (vocabulary.run_together(word), vocabulary.nearest(word)):
+        for guesses in (
+            vocabulary.run_together(word),
+            vocabulary.nearest(word),
+            vocabulary.completions(word),
+        ):
             lexemes = {guess: found for guess, found in lexemes_of(guesses).items() if found}
             found = read_postings(corpus, lexemes.values())
             if known := [guess for guess in lexemes if found[lexemes[guess]]]:
                 best = max(known, key=lambda guess: len(found[lexemes[guess]]))
                 draft.variants.append(
-                    _Variant(lexemes[best], weights.TYPO, 1, Substitution(word, Source.TYPO, best))
+                    _Variant(lexemes[best], substitution=Substitution(word, Source.TYPO, best))
                 )
                 break
     return bool(lacking)
@@ -201,13 +206,13 @@ def _same(form: Form, other: Form) -> bool:
 def _forms(draft: _Draft, postings: dict[Sequence, Postings]) -> list[Form]:
     is_phrase = draft.piece.kind is Kind.PHRASE
     typed = postings[draft.lexemes]
-    forms = {
-        draft.lexemes: Form(draft.lexemes, typed.text_only() if is_phrase else typed, typed.rarity, is_phrase)
-    }
-    for lexemes, share, span, substitution in draft.variants:
-        if lexemes not in forms and (found := postings[lexemes]):
-            # However rare another form is, it is worth no more than the word as typed.
-            weight = share * min(found.rarity / span, typed.rarity)
+    # However rare another form is, it is worth no more than the word as typed.
+    most = typed.weight if typed else inf
+    forms: dict[Sequence, Form] = {}
+    for lexemes, share, span, substitution in [_Variant(draft.lexemes), *draft.variants]:
+        found = postings[lexemes]
+        if lexemes not in forms and (found or lexemes == draft.lexemes):
+            weight = share * min(found.weight / span, most)
             forms[lexemes] = Form(
                 lexemes, found.text_only() if is_phrase else found, weight, is_phrase, substitution
             )

@@ -1,5 +1,6 @@
 """The words of the searched specs as written: the only source of corrections and compounds."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -65,7 +66,15 @@ class Vocabulary:
         slips = 2 if len(word) >= _SHORTEST_WITH_TWO_SLIPS else 1
         choices = self._by_initial.get(word[0], [])
         found = process.extract(word, choices, scorer=OSA.distance, score_cutoff=slips, limit=_MOST_GUESSES)
-        return [guess for guess, distance, _ in found if distance == found[0][1]]
+        nearest = [guess for guess, distance, _ in found if distance == found[0][1]]
+        return [guess for guess in nearest if len(guess) >= _SHORTEST_TYPO]
+
+    def completions(self, word: str) -> list[str]:
+        """`galv` gives `galvanized`."""
+        word = word.lower()
+        choices = self._by_initial.get(word[0], []) if len(word) >= _SHORTEST_TYPO else []
+        first = bisect_left(choices, word)
+        return [guess for guess in choices[first : first + _MOST_GUESSES] if guess.startswith(word)]
 
 
 def _halves(word: str) -> list[tuple[str, str]]:

@@ -1,29 +1,35 @@
-"""Every constant of the ranking. docs/ranking.md says how they were chosen."""
+"""Every constant of the ranking. docs/ranking.md says how they were chosen, and what each is worth."""
 
-# BM25's saturation: how little a word's second and third occurrence add.
-K1 = 1.2
+# BM25's saturation: the frequency at which a word earns half of what it can.
+K1 = 4.0
 
 # An occurrence in the text, the nearest heading, the headings above that, and the section's title.
-FIELDS = (1.0, 1.5, 0.7, 1.0)
-# How far length counts against a field. Long paragraphs hold more requirements, not more padding.
-TEXT_LENGTH = 0.4
-HEADING_LENGTH = 0.4
+FIELDS = (1.0, 4.0, 1.5, 2.5)
+# A paragraph names its subject first, so an occurrence in the first fifth of the text counts for more.
+OPENING = 6.0
+OPENING_DIVISOR = 5
+# How far length counts against the text and the nearest heading, from 0 to 1.
+LENGTH = 0.6
 
-# These talk about requirements, and are none.
-NOTE = 0.75
-REFERENCE = 0.75
-TITLE = 1.0
-HEADING = 1.0
+# What a match is worth in these, against one in a requirement. Notes and lists of standards only talk about
+# requirements; a heading's words count already as its nearest heading.
+NOTE = 0.5
+REFERENCE = 0.5
+HEADING = 0.85
 
-# The power to which the share of the query's words that a paragraph has is raised.
-COVERAGE = 0.5
+# The power of the share of the query's terms that a paragraph has, when any will do.
+COVERAGE = 0.6
 
 # A designation without its issuer or edition may be another standard.
 LOOSER = 0.7
-# Another word for the same thing, or a guess at what was meant.
-GLOSSARY = 0.8
-TYPO = 0.8
 
-# Closeness raises a score by at most this share, for this many leaders.
-CLOSENESS = 0.3
+# The best by BM25F are scored again. Each signal below raises a score by at most the share given.
 LEADERS = 50
+# The words stand side by side. Among paragraphs that all have every word, this must outweigh where in the
+# text the words happen to stand.
+CLOSENESS_OF_ALL = 3.0
+CLOSENESS_OF_ANY = 0.15
+# The section is about the query's words: it has them often, and few other sections do.
+SECTION = 1.5
+
+MOST_RAISED = (1 + max(CLOSENESS_OF_ALL, CLOSENESS_OF_ANY)) * (1 + SECTION)
