@@ -65,7 +65,8 @@ def _read_pages(content: bytes) -> list[Page]:
         count = len(document)
     if count > MAX_PAGES:
         raise UnreadableFile(
-            f"The PDF has {count:,} pages, and the limit is {MAX_PAGES:,}. Split it, or raise SPECR_MAX_PAGES."
+            f"The PDF has {count:,} pages, and the limit is {MAX_PAGES:,}. Split it, or raise"
+            " SPECR_MAX_PAGES."
         )
     pages = []
     numbered = False

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from search.readers.lines import Line, Start, breaks_off, ends_sentence, is_title
-from search.readers.manual.contents import CONTENTS_TITLE, Contents, find_contents, is_listing
+from search.readers.manual.contents import CONTENTS_TITLE, FRONT_PAGES, Contents, find_contents, is_listing
 from search.readers.manual.headings import Heading, could_be_title, heading_in_running, take_title
 from search.readers.manual.landmarks import LONGEST_PREAMBLE, TITLE_BLOCK, Landmarks
 from search.readers.outline.sequence import follows
@@ -163,9 +163,9 @@ class Boundaries:
                 or self._continues_outline(index - 1)
             ):
                 return
-        elif any(named.number == self._number_of(other) for other in self.spans[-3:] if other.is_section):
-            return
-        elif named.number.startswith("00 0") and not self._marks.leads_to_outline(index - 1):
+        elif named.number in FRONT_PAGES or any(
+            named.number == self._number_of(other) for other in self.spans[-3:] if other.is_section
+        ):
             return
         self._open(Span(index, is_section=True))
 
@@ -173,9 +173,9 @@ class Boundaries:
         """PART 1 opens a section that has no heading, at the start or after the end of another."""
         numbers, span, line = self._marks.outline[index], self.spans[-1], self._lines[index]
         opens = numbers == (1,) and line.start is not Start.WRAP and self._marks.outline_goes_on(index)
-        if not span.is_section and (opens or (len(self.spans) == 1 and self._marks.outline_goes_on(index))):
-            if not self._is_index_before_heading(index):
-                self._open(Span(self._title_block_start(index) if opens else span.start, is_section=True))
+        is_excerpt = len(self.spans) == 1 and self._marks.outline_goes_on(index)
+        if not span.is_section and (opens or is_excerpt) and not self._is_index_before_heading(index):
+            self._open(Span(self._title_block_start(index) if opens else span.start, is_section=True))
         self._reached = numbers
 
     def _see_end(self, index: int) -> None:
@@ -189,8 +189,8 @@ class Boundaries:
     def _is_index_before_heading(self, index: int) -> bool:
         """Headings with no sentence among them, and then a section's own heading."""
         following = self._marks.next_heading(index)
-        stretch = self._lines[index:following]
-        return following < len(self._lines) and sum(ends_sentence(line.text) for line in stretch[:200]) == 0
+        stretch = self._lines[index : min(following, index + 200)]
+        return following < len(self._lines) and not any(ends_sentence(line.text) for line in stretch)
 
     def _title_block_start(self, index: int) -> int:
         start = self.spans[-1].start

@@ -16,7 +16,7 @@ _NOT_USED = re.compile(r"\b(?:not (?:used|applicable|included|issued)|deleted|om
 _LEADER = re.compile(r"(?:\.{4}|\. \. \. \.|…)[ .…]{0,3}\s?\d{0,4}$|\t\d{1,3}$")
 _NOT_LETTERS = re.compile("[^a-z]+")
 # The title page, the seals page and the table itself: listed, but seldom headed as sections.
-_FRONT_PAGES = ("00 01 01", "00 01 07", "00 01 10", "00010")
+FRONT_PAGES = ("00 01 01", "00 01 07", "00 01 10", "00010")
 # Lines between two entries: a wrapped title, a date, a page count and the headings of unused divisions.
 _WIDEST_GAP = 25
 
@@ -75,7 +75,7 @@ def _title_above(lines: list[Line], index: int) -> int | None:
 def _is_unused(lines: list[Line], index: int, entries: dict[int, Heading]) -> bool:
     below = lines[index + 1].text if index + 1 < len(lines) and index + 1 not in entries else ""
     title = entries[index].title or below
-    return _NOT_USED.search(title) is not None or entries[index].number in _FRONT_PAGES
+    return _NOT_USED.search(title) is not None or entries[index].number in FRONT_PAGES
 
 
 def without_own_index(lines: list[Line]) -> list[Line]:

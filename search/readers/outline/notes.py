@@ -65,12 +65,11 @@ def _note_at(lines: list[Line], index: int) -> Iterator[Line]:
     items = 0
     for line in lines[index + 1 : index + _TALLEST_BOX]:
         label = typed_label(line.text)
+        is_labelled = label and (line.start is not Start.WRAP or not label.text[:1].islower())
         if line.marker or line.is_note or _NOTE_OPENING.match(line.text):
             return
         if has_list and label and label.readings == (("1.", items + 1),):
             items += 1
-        elif label and (line.start is not Start.WRAP or not label.text[:1].islower()):
-            return
-        elif line.start is Start.PARAGRAPH and not (has_list and line is lines[index + 1]):
+        elif is_labelled or (line.start is Start.PARAGRAPH and not (has_list and line is lines[index + 1])):
             return
         yield line

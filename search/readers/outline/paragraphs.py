@@ -17,6 +17,8 @@ from search.readers.outline.labels import Label, read_label
 from search.readers.outline.sequence import Sequence
 
 _ARTICLE_RANK = 9
+# Brackets out in the margin mark optional text, and are no column of a table.
+_BRACKETS_APART = re.compile(r"^([\[\]]+)\t")
 _HYPHENATED = re.compile(r"[^\W_][-/]$")
 # A designation or term, and the dots that lead to its title.
 _LEADS_TO_TITLE = re.compile(r"[^.…].{0,45}?(?:\.{4}|…[.…])")
@@ -41,11 +43,8 @@ class Paragraph:
         return self.is_numbered_heading or (self.first.rank > 0 and not self.label)
 
     def add(self, line: Line) -> None:
-        if line.start is Start.CELL:
-            joint = "\t"
-        else:
-            joint = "" if _HYPHENATED.search(self.last.text[-2:]) else " "
-        self.pieces.append(joint + line.text)
+        joint = "" if _HYPHENATED.search(self.last.text[-2:]) else " "
+        self.pieces.append(("\t" if line.start is Start.CELL else joint) + line.text)
         self.last = line
 
 
@@ -58,6 +57,8 @@ def join_paragraphs(lines: list[Line]) -> list[Paragraph]:
         if label and (depth := sequence.judge(index, label)) is not None:
             paragraphs.append(Paragraph(line, line, [label.text], label, depth))
             continue
+        if line.text[0] in "[]":
+            line.text = _BRACKETS_APART.sub(r"\1", line.text)
         if paragraphs and _continues(paragraphs[-1], line):
             paragraphs[-1].add(line)
             continue
@@ -98,28 +99,32 @@ def _continues(paragraph: Paragraph, line: Line) -> bool:
     last = paragraph.last
     if line.is_note != last.is_note or line.cells or last.cells:
         return False
-    if paragraph.pieces == [""]:
+    if paragraph.pieces == [""] or line.start is Start.CELL:
         return True
-    if line.rank or last.rank:
-        return False
-    if line.start is Start.CELL:
-        return True
-    if (".." in line.text or "…" in line.text) and _LEADS_TO_TITLE.match(line.text):
+    if (
+        line.rank
+        or last.rank
+        or ((".." in line.text or "…" in line.text) and _LEADS_TO_TITLE.match(line.text))
+    ):
         return False
     if paragraph.is_numbered_heading and is_title(paragraph.pieces[0]):
         return _continues_title(paragraph, line)
     if line.start is Start.PARAGRAPH:
-        return _resumes_sentence(last.text, line.text) and not last.marker.endswith("-")
+        return _resumes_sentence(last.text, line.text)
+    return _continues_closely(paragraph, line)
+
+
+def _continues_closely(paragraph: Paragraph, line: Line) -> bool:
+    """For a line with no space above it."""
+    before, is_row = paragraph.last.text, "\t" in paragraph.pieces[0]
     hangs = line.left > paragraph.first.left + CHARACTER_WIDTH
-    if "\t" in line.text and not hangs and ("\t" in paragraph.pieces[0] or ends_sentence(last.text)):
+    if "\t" in line.text and not hangs and (is_row or ends_sentence(before)):
         return False
-    if line.start is Start.WRAP:
+    if line.start is Start.WRAP or line.text[0].islower() or breaks_off(before):
         return True
-    if line.text[0].islower() or breaks_off(last.text):
-        return True
-    if "\t" in paragraph.pieces[0] or (hangs and paragraph.label):
+    if is_row or (hangs and paragraph.label):
         return hangs
-    return not ends_sentence(last.text) and not is_title(last.text)
+    return not ends_sentence(before) and not is_title(before)
 
 
 def _continues_title(heading: Paragraph, line: Line) -> bool:

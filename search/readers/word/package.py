@@ -69,7 +69,8 @@ def _check_kind(content: bytes) -> None:
     if content.startswith(_COMPOUND_FILE):
         if "EncryptedPackage".encode("utf-16-le") in content:
             raise UnreadableFile(
-                "The Word file is encrypted. Open it with its password, save a copy without one, and import that."
+                "The Word file is encrypted. Open it with its password, save a copy without one, and"
+                " import that."
             )
         raise UnreadableFile(f"This is an old Word file (.doc) under a new name. {_SAVE_AGAIN}")
     if not content.startswith(b"PK"):

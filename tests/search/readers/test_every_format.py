@@ -167,7 +167,8 @@ PRINTED = {
     "two-columns": as_word(styled, setup=page_setup(*RUNNING, extra='<w:cols w:num="2" w:space="360"/>')),
     "large-sans": as_word(
         styled,
-        styles='<w:docDefaults><w:rPrDefault><w:rPr><w:rFonts w:ascii="Arial" w:hAnsi="Arial"/><w:sz w:val="26"/>'
+        styles='<w:docDefaults><w:rPrDefault><w:rPr><w:rFonts w:ascii="Arial" w:hAnsi="Arial"/>'
+        '<w:sz w:val="26"/>'
         "</w:rPr></w:rPrDefault></w:docDefaults>" + MASTER_STYLES,
     ),
 }

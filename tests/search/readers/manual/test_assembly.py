@@ -95,7 +95,8 @@ def test_sections_without_parts():
 
 def test_a_university_standard_with_bare_numbers():
     document = typed(
-        "DIVISION 08 - OPENINGS\n\n08 11 13 Steel Doors\n\nA. Use welded frames.\nB. See also\n09 91 00 for paint.\n\n"
+        "DIVISION 08 - OPENINGS\n\n08 11 13 Steel Doors\n\nA. Use welded frames.\nB. See also\n"
+        "09 91 00 for paint.\n\n"
         "08 71 00 Door Hardware\n\n1. Key all of the locks to the campus master.\n"
     )
     assert titles(document) == [("08 11 13", "Steel Doors"), ("08 71 00", "Door Hardware")]
@@ -163,7 +164,8 @@ def test_a_section_twice_in_one_file():
 
 def test_a_ufgs_index_page_before_the_section():
     index = (
-        "SECTION TABLE OF CONTENTS\nDIVISION 09 - FINISHES\nSECTION 09 91 00\nPAINTING\n02/21\nPART 1 GENERAL\n"
+        "SECTION TABLE OF CONTENTS\nDIVISION 09 - FINISHES\nSECTION 09 91 00\nPAINTING\n02/21\n"
+        "PART 1 GENERAL\n"
         "1.1 SCOPE\n1.2 TESTS\n-- End of Section Table of Contents --\n\f"
     )
     document = typed(f"{index}SECTION 09 91 00\nPAINTING\n02/21\n{BODY}1.2 TESTS\nA. None.\n")

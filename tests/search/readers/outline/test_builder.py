@@ -27,8 +27,10 @@ CASES = {
         B. Use white.
         2.5 ARROWS
         """,
-        "<2.4> STRIPES\n  <A.> Paint each stripe on the floor of the loading bay to a finished width 2.5 inches,"
-        " and no less, unless the drawings call for a stripe of Type B. Keep the edges sharp, and mask them as has"
+        "<2.4> STRIPES\n  <A.> Paint each stripe on the floor of the loading bay to a finished width 2.5"
+        " inches,"
+        " and no less, unless the drawings call for a stripe of Type B. Keep the edges sharp, and mask"
+        " them as has"
         " been specified already in SECTION 01 6000 OF THE SPECIFICATIONS: the lines, the arrows and also"
         " 01 33 00 SUBMITTAL PROCEDURES apply to all of the markings in the bay and the yard."
         "\n  <B.> Use white.\n<2.5> ARROWS",
@@ -39,11 +41,13 @@ CASES = {
     ),
     "clauses quoted from a code": (
         "1.1 CODES\nA. The code says:\n4.3.1 Linings shall not burn.\n4.3.2 Nor shall tapes.\n1.2 TESTS",
-        "<1.1> CODES\n  <A.> The code says:\n    4.3.1 Linings shall not burn.\n    4.3.2 Nor shall tapes.\n<1.2> TESTS",
+        "<1.1> CODES\n  <A.> The code says:\n    4.3.1 Linings shall not burn.\n"
+        "    4.3.2 Nor shall tapes.\n<1.2> TESTS",
     ),
     "a standard's own parts": (
         "PART 1 GENERAL\n1.1 TESTS\nTest to ISO 1.\nPart 2: Test Methods\n1.2 MORE\nPART 2 PRODUCTS",
-        "<PART 1> GENERAL\n  <1.1> TESTS\n    Test to ISO 1.\n    Part 2: Test Methods\n  <1.2> MORE\n<PART 2> PRODUCTS",
+        "<PART 1> GENERAL\n  <1.1> TESTS\n    Test to ISO 1.\n    Part 2: Test Methods\n  <1.2> MORE\n"
+        "<PART 2> PRODUCTS",
     ),
     "a title run in with its text": (
         "1.1 DESCRIPTION: This section covers paint.\n1.2 WORK",
@@ -51,7 +55,8 @@ CASES = {
     ),
     "articles numbered 1., 2.": (
         "PART 1 GENERAL\n1. SCOPE\nA. Includes.\n1. Walls.\n2. Doors.\n2. SAMPLES\nA. Two.",
-        "<PART 1> GENERAL\n  <1.> SCOPE\n    <A.> Includes.\n      <1.> Walls.\n      <2.> Doors.\n  <2.> SAMPLES\n    <A.> Two.",
+        "<PART 1> GENERAL\n  <1.> SCOPE\n    <A.> Includes.\n      <1.> Walls.\n      <2.> Doors.\n"
+        "  <2.> SAMPLES\n    <A.> Two.",
     ),
     "articles with no number": (
         "SCOPE\nA. Walls.\nB. Doors.\nSAMPLES\nA. Two.",
@@ -59,15 +64,21 @@ CASES = {
     ),
     "Canadian numbering": (
         "1.1 SCOPE\n  .1 Paint:\n      .1 Walls.\n  .2 Stain:\n      .1 Doors.\n      .2 Trim.\n  .3 Wax.",
-        "<1.1> SCOPE\n  <.1> Paint:\n    <.1> Walls.\n  <.2> Stain:\n    <.1> Doors.\n    <.2> Trim.\n  <.3> Wax.",
+        "<1.1> SCOPE\n  <.1> Paint:\n    <.1> Walls.\n  <.2> Stain:\n    <.1> Doors.\n    <.2> Trim.\n"
+        "  <.3> Wax.",
     ),
     "text after a list returns to its heading": (
         "1.1 SCOPE\n Paint:\n    a. Walls.\n    b. Doors.\n Leave the rest.\n1.1.1 Colours\n White.",
-        "<1.1> SCOPE\n  Paint:\n  <a.> Walls.\n  <b.> Doors.\n  Leave the rest.\n  <1.1.1> Colours\n    White.",
+        "<1.1> SCOPE\n  Paint:\n  <a.> Walls.\n  <b.> Doors.\n  Leave the rest.\n  <1.1.1> Colours\n"
+        "    White.",
     ),
     "brackets around optional paragraphs": (
         "1.1 SCOPE\n[a. Walls.\n][b. Doors.\n]1.2 MORE",
         "<1.1> SCOPE\n  <a.> [Walls.]\n  <b.> [Doors.]\n<1.2> MORE",
+    ),
+    "brackets set apart from their text": (
+        "1.1 SCOPE\n[    Walls.\n][    Doors.\n]",
+        "<1.1> SCOPE\n  [Walls.]\n  [Doors.]",
     ),
     "a note in a box of asterisks": (
         f"1.1 SCOPE\n{'*' * 70}\nNOTE: Choose one.\n\n1. Matt is usual.\n{'*' * 70}\nPaint it.",
@@ -93,7 +104,8 @@ CASES = {
         "<PART 1> GENERAL\n  <1.1> SCOPE\n    <A.> Walls.\n<PART 2> PRODUCTS\n  Not used.",
     ),
     "an index inside an article": (
-        "PART 1 GENERAL\n1.1 INDEX\nA. In order:\nPART 1 GENERAL\nPART 2 PRODUCTS\nPART 3 EXECUTION\n1.2 SCOPE\n"
+        "PART 1 GENERAL\n1.1 INDEX\nA. In order:\nPART 1 GENERAL\nPART 2 PRODUCTS\nPART 3 EXECUTION\n"
+        "1.2 SCOPE\n"
         "PART 2 PRODUCTS\n2.1 PAINT\nPART 3 EXECUTION",
         "<PART 1> GENERAL\n  <1.1> INDEX\n    <A.> In order:\n      PART 1 GENERAL\n      PART 2 PRODUCTS\n"
         "      PART 3 EXECUTION\n  <1.2> SCOPE\n<PART 2> PRODUCTS\n  <2.1> PAINT\n<PART 3> EXECUTION",
