@@ -36,6 +36,10 @@ _MENU = {
         Entry("Registers", "checklist", "register", scoped=True),
         Entry("Unedited", "edit_note", "unedited", scoped=True),
     ],
+    "Open data": [
+        Entry("Search a portal", "travel_explore", "ckan_portal_search"),
+        Entry("Portals", "public", "ckan_portal_changelist"),
+    ],
     "Manage": [
         Entry("Upload", "upload", "search_upload", ("search.import_specs",), scoped=True),
         Entry("Imports", "history", "search_importjob_changelist", scoped=True),
