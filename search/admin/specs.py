@@ -21,8 +21,8 @@ class LibraryFilter(admin.SimpleListFilter):
     title = "library"
     parameter_name = "libraryId"
 
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[Any, str]]:
-        return list(visible_owners(request.user, self.model).values_list("pk", "name"))
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(str(owner.pk), owner.name) for owner in visible_owners(request.user, self.model)]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Spec]) -> QuerySet[Spec]:
         if not (chosen := self.value()):

@@ -14,24 +14,24 @@ ARTICLES = """
     A. Anchor {text} to ASTM C{number}0 and Section 07 92 00, in [red][blue].
     | Anchor {text} | {number} |
 """
-# Each with its queries, two of which are the session's and the user's.
+# Each with the most queries that it may take, two of which are the session's and the user's.
 PAGES = {
     "/admin/": 4,
-    "/admin/?q=anchor&libraryId={library}": 0,
-    "/admin/sections/?libraryId={library}": 0,
-    "{reader}": 0,
-    "{reader}?q=anchor": 0,
-    "/admin/citation/?id=07 92 00 1.1&libraryId={library}": 0,
-    "/admin/standards/?libraryId={library}": 0,
-    "/admin/standards/?q=ASTM&libraryId={library}": 0,
-    "/admin/references/?libraryId={library}": 0,
-    "/admin/registers/?libraryId={library}": 0,
-    "/admin/unedited/?libraryId={library}": 0,
-    "/admin/unedited/?section=07 92 00": 0,
-    "/admin/search/library/": 0,
-    "/admin/search/library/{library}/change/": 0,
-    "/admin/search/library/{library}/delete/": 0,
-    "/admin/search/spec/?libraryId={library}": 0,
+    "/admin/?q=anchor&libraryId={library}": 7,
+    "/admin/sections/?libraryId={library}": 6,
+    "{reader}": 6,
+    "{reader}?q=anchor": 9,
+    "/admin/citation/?id=07 92 00 1.1&libraryId={library}": 8,
+    "/admin/standards/?libraryId={library}": 6,
+    "/admin/standards/?q=ASTM&libraryId={library}": 7,
+    "/admin/references/?libraryId={library}": 7,
+    "/admin/registers/?libraryId={library}": 7,
+    "/admin/unedited/?libraryId={library}": 6,
+    "/admin/unedited/?section=07 92 00": 7,
+    "/admin/search/library/": 5,
+    "/admin/search/library/{library}/change/": 5,
+    "/admin/search/library/{library}/delete/": 6,
+    "/admin/search/spec/?libraryId={library}": 7,
 }
 
 
@@ -55,10 +55,11 @@ def queries(client, spec):
 
 
 def test_query_counts_are_pinned_and_do_not_grow(admin_client, seed):
-    assert queries(admin_client, seed(outline(1))) == PAGES
+    few = queries(admin_client, seed(outline(1)))
+    assert {page: count for page, count in few.items() if count > PAGES[page]} == {}
     for number in range(10, 20):
         seed(outline(3), f"08 {number} 00", library=f"Library {number}" if number % 2 else "Masters")
-    assert queries(admin_client, seed(outline(30))) == PAGES
+    assert queries(admin_client, seed(outline(30))) == few
 
 
 def test_users_text_stays_text(admin_client, seed):

@@ -89,13 +89,14 @@ def test_a_public_library_is_only_for_reading(seed):
     client = staff("outsider", *EVERY_PERMISSION)
     assert "Acme" not in Shown(client, f"/admin/search/library/{library.pk}/change/").text
     refusals = [
+        client.get(f"/admin/search/library/{library.pk}/history/"),
         client.post(f"/admin/search/library/{library.pk}/change/", {"name": "Mine"}),
         client.post(f"/admin/search/library/{library.pk}/delete/", {"post": "yes"}),
         client.post(f"/admin/search/spec/{spec.pk}/delete/", {"post": "yes"}),
         delete_selected(client, "library", library),
         delete_selected(client, "spec", spec),
     ]
-    assert [response.status_code for response in refusals] == [403] * 5
+    assert [response.status_code for response in refusals] == [403] * 6
     assert Spec.objects.get().library.name == "Open"
 
 
