@@ -1,0 +1,205 @@
+import json
+
+import pytest
+from django.contrib.auth.models import User
+from django.core.management import CommandError, call_command
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from search.engine.limits import MAX_QUERY_CHARACTERS, MAX_QUERY_WORDS
+from search.models import Library
+
+SEALANTS = """
+PART 1 GENERAL
+  1.1 WARRANTY
+    A. Guarantee each joint for five years.
+PART 2 PRODUCTS
+  2.1 SEALANTS
+    2.1.1 Interior Sealants
+      NOTE: Name the color of each joint.
+      A. Use silicone in wet joints, 100% solids.
+"""
+WARRANTY = "Guarantee each joint for five years."
+TAPE = "Tape each joint at C:\\walls_2."
+
+
+@pytest.fixture
+def sealants(seed):
+    seed(f"PART 3 EXECUTION\n  3.1 FINISHING\n    {TAPE}", "09 29 00", "GYPSUM BOARD", project="Clinic")
+    return seed(SEALANTS, "07 92 00", "SEALING")
+
+
+def starts(answer):
+    assert answer.status == 200
+    return sorted(hit["text"].split()[0] for hit in answer.data)
+
+
+def test_a_hit_has_every_field(door, sealants):
+    answer = door.call("search_library", q="the silicones")
+    [hit] = answer.data
+    paragraph = sealants.paragraphs.get(text__startswith="Use")
+    assert hit.pop("rank") > 0
+    assert hit == {
+        "paragraphId": str(paragraph.uuid),
+        "text": "Use silicone in wet joints, 100% solids.",
+        "nodeType": "pr2",
+        "specId": str(sealants.uuid),
+        "specSection": "07 92 00",
+        "specTitle": "SEALING",
+        "snippet": "Use <mark>silicone</mark> in wet joints, 100% solids.",
+        "label": "2.1.1.A",
+        "path": ["PRODUCTS", "SEALANTS", "Interior Sealants"],
+        "part": 2,
+        "page": None,
+        "hidden": False,
+        "owner": {"type": "library", "id": str(sealants.library_id), "name": "Masters"},
+        "url": f"/admin/read/{sealants.uuid}/#{paragraph.uuid}",
+        "missing": [],
+        "copies": 1,
+    }
+    assert answer.meta == {
+        "total": 1,
+        "matched": 1,
+        "offset": 0,
+        "limit": 20,
+        "match": "all",
+        "query": {
+            "terms": ["silicones"],
+            "phrases": [],
+            "excluded": [],
+            "ignored": ["the"],
+            "citation": None,
+        },
+        "substitutions": [],
+    }
+
+
+@pytest.mark.parametrize("match", ["auto", "literal"])
+@pytest.mark.parametrize(
+    ("filters", "expected"),
+    [
+        ({}, "Guarantee Name Tape Use"),
+        ({"libraryId": "Masters"}, "Guarantee Name Use"),
+        ({"projectId": "Clinic"}, "Tape"),
+        ({"projectId": "00000000-0000-0000-0000-000000000000"}, ""),
+        ({"division": "9"}, "Tape"),
+        ({"section": "079200"}, "Guarantee Name Use"),
+        ({"part": 2}, "Name Use"),
+        ({"nodeType": "note"}, "Name"),
+        ({"kind": "warranty"}, "Guarantee"),
+        ({"hidden": False}, "Guarantee Tape Use"),
+        ({"division": "07", "part": 2, "hidden": False}, "Use"),
+    ],
+)
+def test_filters(door, sealants, match, filters, expected):
+    assert starts(door.call("search_library", q="joint", match=match, **filters)) == expected.split()
+
+
+@pytest.mark.parametrize(
+    ("q", "expected"), [("%", "Use"), ("_", "Tape"), ("\\", "Tape"), ("OF", "Name"), ("%_", "")]
+)
+def test_a_query_with_no_searchable_word_is_a_substring(door, sealants, q, expected):
+    answer = door.call("search_library", q=q)
+    assert (starts(answer), answer.meta["match"]) == (expected.split(), "literal")
+    assert all(hit["rank"] == 0 and f"<mark>{q.lower()}</mark>" in hit["snippet"] for hit in answer.data)
+
+
+@pytest.mark.parametrize("q", ["", "  "])
+def test_a_blank_query_has_no_hits(door, sealants, q):
+    answer = door.call("search_library", q=q)
+    assert (answer.status, answer.data, answer.meta["total"]) == (200, [], 0)
+
+
+def test_counts(door, sealants):
+    counts = door.call("search_library", q="joint", counts=True, limit=1).meta["counts"]
+    assert counts["division"] == [{"value": "07", "count": 3}, {"value": "09", "count": 1}]
+    assert counts["section"][1] == {"value": "09 29 00", "title": "GYPSUM BOARD", "count": 1}
+    assert [(part["value"], part["count"]) for part in counts["part"]] == [(1, 1), (2, 2), (3, 1)]
+    assert [(owner["name"], owner["count"]) for owner in counts["owner"]] == [("Clinic", 1), ("Masters", 3)]
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("q", None),
+        ("q", "a\0b"),
+        ("q", "a" * (MAX_QUERY_CHARACTERS + 1)),
+        ("q", "x1 " * MAX_QUERY_WORDS),
+        ("limit", 0),
+        ("limit", 101),
+        ("offset", -1),
+        ("offset", 10**12),
+        ("part", 4),
+        ("division", "123"),
+        ("nodeType", "chapter"),
+        ("match", "some"),
+        ("libraryId", "Unknown"),
+        ("copiesOf", "1x"),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_a_bad_parameter_is_named(door, sealants, name, value):
+    arguments = {key: given for key, given in {"q": "joint", name: value}.items() if given is not None}
+    answer = door.call("search_library", **arguments)
+    assert (answer.status, list(answer.fields)) == (400, [name])
+
+
+def test_callers_see_only_what_is_shared_or_public(door, sealants):
+    stranger = door.as_user(User.objects.create(username="stranger"))
+    assert starts(stranger.call("search_library", q="joint")) == []
+    Library.objects.update(public=True)
+    for caller in (stranger, door.as_user(None)):
+        assert starts(caller.call("search_library", q="joint")) == ["Guarantee", "Name", "Use"]
+
+
+def test_all_doors_give_identical_rows(rest, mcp, sealants, capsys):
+    answer = rest.call("search_library", q="joint")
+    result = mcp.result("search_library", query="joint")
+    assert [json.loads(block["text"]) for block in result["content"]] == [answer.data, answer.meta]
+    assert result["structuredContent"] == {"data": answer.data, "meta": answer.meta}
+    assert result["_meta"]["specr/anchors"] == [
+        {"section": hit["specSection"], "specId": hit["specId"], "paragraphId": hit["paragraphId"]}
+        for hit in answer.data
+    ]
+    call_command("search", "joint", "--json")
+    assert json.loads(capsys.readouterr().out) == {"success": True, "data": answer.data, "meta": answer.meta}
+
+
+def test_the_command_prints_citations_and_no_escape_sequences(sealants, capsys):
+    sealants.paragraphs.filter(text=WARRANTY).update(text="Guarantee \x1b[2J[bold]it & more.")
+    call_command("search", "guarante", "zinc", "--library=Masters", "--part=1")
+    printed = capsys.readouterr().out
+    assert "07 92 00 1.1.A  SEALING > GENERAL > WARRANTY  (Masters, lacks zinc)" in printed
+    assert "Guarantee  [2J[bold]it & more." in printed
+    assert "Hits 1 to 1 of 1." in printed
+    with pytest.raises(CommandError, match="part"):
+        call_command("search", "joint", "--part=9")
+
+
+SYNTAX = [
+    *"\"“”'-()&|!:*<>\\%_/.,½°\t\x01\x04\u0362 ",
+    "or",
+    " ",
+    "joint",
+    "ASTM",
+    "C",
+    "07 92 00",
+    "1",
+    "ß",
+    "İ",
+    "٣",
+]
+
+
+def test_no_query_gives_a_500(rest, sealants):
+    @settings(max_examples=300)
+    @given(st.text() | st.lists(st.sampled_from(SYNTAX), max_size=12).map("".join), st.booleans())
+    @example("-" * 40 + "joint", False)
+    @example("字" * 700, False)
+    @example("joint " * 190, True)
+    @example(" ".join(f"-w{chr(97 + n % 26)}{chr(97 + n // 26)}" for n in range(190)) + " joint", True)
+    def check(q, fold):
+        response = rest.client.get("/search", {"q": q, "fold": fold, "counts": True})
+        assert response.status_code == (400 if "\0" in q else 200)
+
+    check()

@@ -1,0 +1,77 @@
+"""The postings are a shortcut. The SearchQuery on the vector is the definition."""
+
+from random import Random
+
+import pytest
+from django.contrib.auth.models import User
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from search.engine import matching, scoring
+from search.engine.search import Criteria, Search
+from search.models import GlossaryEntry, Paragraph
+
+WORDS = [
+    *("zinc", "door", "doors", "steel", "coat", "mud", "the", "a", "class", "not", "mock-up", "mockup"),
+    *("C150", "ASTM", "150", "C", '5/8"', "inch", "4,000", "-20", "joint compound", "façade", "o'clock"),
+]
+words = st.sampled_from([*WORDS, "steal", "zink", "absent"])
+phrases = st.lists(words, min_size=1, max_size=3).map(lambda some: f'"{" ".join(some)}"')
+items = words | words | phrases | st.just("or") | (words | phrases).map("-{}".format)
+queries = st.lists(items, min_size=1, max_size=5).map(" ".join)
+filters = st.fixed_dictionaries(
+    {},
+    optional={
+        "part": st.integers(1, 2),
+        "node_type": st.sampled_from(["pr1", "note", "article"]),
+        "hidden": st.just(False),
+        "division": st.sampled_from(["01", "02"]),
+    },
+)
+
+
+@pytest.fixture
+def library(seed):
+    random = Random(4)
+
+    def some(most):
+        return " ".join(random.choices(WORDS, k=random.randint(1, most)))
+
+    GlossaryEntry.objects.create(terms="mud, joint compound, steel coat")
+    for number in range(6):
+        lines = []
+        for part in (1, 2):
+            lines.append(f"PART {part} {some(1)}")
+            for article in range(3):
+                lines += [f" {part}.{article} {some(3)}", f"  NOTE: {some(6)}"]
+                lines += [f"  A. {some(12)}" for _ in range(4)]
+        # More occurrences of one word than a row of postings or a vector holds.
+        lines.append(f"A. {'zinc ' * 300} door")
+        seed("\n".join(lines), f"0{number % 2 + 1} 00 0{number}", some(3))
+
+
+def test_the_postings_give_exactly_what_the_search_query_matches(library):
+    @settings(max_examples=400)
+    @given(queries, st.sampled_from(["auto", "all", "any"]), filters)
+    def check(q, match, chosen):
+        search = Search(User(is_superuser=True), Criteria(q=q, match=match, **chosen))
+        lookups = {"spec__division" if name == "division" else name: value for name, value in chosen.items()}
+        defined = Paragraph.objects.filter(search.condition, **lookups).values_list("id", flat=True)
+        assert sorted(search.corpus.ids[search.matched].tolist()) == sorted(defined)
+        if search.reading.terms:
+            assert all(hit["rank"] > 0 and "<mark>" in hit["snippet"] for hit in search.hits(0, 5))
+
+    check()
+
+
+def test_tables_and_binary_searches_give_the_same_hits(library, monkeypatch):
+    @given(queries, st.sampled_from(["all", "any"]))
+    def check(q, match):
+        answers = []
+        for cost in (0, 10**6):
+            monkeypatch.setattr(matching, "SEARCH_COST", cost)
+            monkeypatch.setattr(scoring, "SEARCH_COST", cost)
+            answers.append(Search(User(is_superuser=True), Criteria(q=q, match=match)).hits(0, 30))
+        assert answers[0] == answers[1]
+
+    check()
