@@ -17,7 +17,7 @@ _SMALL_WORDS = frozenset(("and", "for", "from", "into", "mm", "over", "than", "t
 _LONGEST_TITLE = 200
 _PLAIN_CHARACTERS: dict[int, str | None] = {
     **dict.fromkeys([*range(0x09), *range(0x0E, 0x20), 0x7F, *range(0xD800, 0xE000)]),
-    **dict.fromkeys(map(ord, "\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\ufffe\uffff")),
+    **dict.fromkeys(map(ord, "\xad\u200b\u200e\u200f\u2060\ufeff\ufffe\uffff")),
     **dict.fromkeys([0xA0, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000], " "),
     # Windows-1252 read as Latin-1.
     **{code: bytes([code]).decode("cp1252", "ignore") for code in range(0x80, 0xA0)},

@@ -1,6 +1,7 @@
 """Plain text and Markdown: one section, or a whole project manual."""
 
 import re
+from collections import Counter
 from itertools import pairwise
 
 from charset_normalizer import from_bytes
@@ -22,6 +23,8 @@ _LINE_HEIGHT = 12.0
 # Text taken from print has lost its indents, so full lines differ this much in length.
 _RAGGED_EDGE = 16 * CHARACTER_WIDTH
 _WIDEST_WRAPPED_LINE = 140
+_DIGITS = re.compile(r"\d+")
+_FIVE_DIGITS = re.compile(r"(?<!\d)\d{5}-")
 _GAP = re.compile(r"[ \t]{2,}|\t")
 _RULE = re.compile(r"[-=_+| \t]{4,}")
 
@@ -53,7 +56,7 @@ def _decode(content: bytes) -> str:
         raise UnreadableFile(
             f"The text is larger than {MAX_MARKUP_MB} MB. Split it, or raise SPECR_MAX_MARKUP_MB."
         )
-    encodings = _WIDE_ENCODINGS if b"\0" in content[:100] else _ENCODINGS
+    encodings = _WIDE_ENCODINGS if content[:100].count(0) > len(content[:100]) / 4 else _ENCODINGS
     decoded = from_bytes(content, cp_isolation=encodings, threshold=1.0).best()
     if decoded is None or content.startswith((b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")):
         raise UnreadableFile(
@@ -110,10 +113,13 @@ def _split_where_count_restarts(whole: Page) -> list[Page]:
 
 def _split_at_page_marks(whole: Page) -> list[Page]:
     """Without form feeds, the lines that number the pages show where headers and footers are."""
+    shapes = {line: _DIGITS.sub("0", line.text) for line in whole.lines if has_page_mark(line.text)}
+    # "60601-1" is a standard, unless lines of its shape recur as those of a footer do.
+    counts = Counter(shapes.values())
     pages = [Page([])]
     for line in whole.lines:
         pages[-1].lines.append(line)
-        if has_page_mark(line.text):
+        if line in shapes and (counts[shapes[line]] > 1 or not _FIVE_DIGITS.search(line.text)):
             pages.append(Page([]))
     return pages if len(pages) > 2 else [whole]
 

@@ -1,8 +1,10 @@
 """Takes running headers and footers out of pages: what repeats at a page's edge, or numbers the page."""
 
 import re
+from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import median_low
 from typing import TypeVar
 
@@ -22,7 +24,7 @@ _MARGIN, _WIDEST_MARGIN = 60.0, 160.0
 _SAME_LEVEL, _BLOCK_GAP = 2.5, 18.0
 
 _PAGE_MARK = re.compile(
-    rf"(?<![\d.]){SECTION_NUMBER}(?:\s?[-–—/]\s?|\s(?i:page)\s)\d{{1,3}}(?![\d.,/-])"
+    rf"(?<![\d.]){SECTION_NUMBER}(?:\s?[-–—/]\s?|\s(?i:page)\s)\d{{1,3}}(?![\d.,:/…-]|\s\(\d{{4}})"
     r"|(?:^|\t|[-–—|]\s)(?i:page)\s\d{1,4}(?:$|\t)|\b(?i:page)\s\d{1,4}\s?(?:of|/)\s?\d"
     r"|^[-–—]\s?\d{1,4}\s?[-–—]$"
 )
@@ -53,12 +55,14 @@ def remove_running_lines(pages: list[Page]) -> None:
     for from_top in (True, False):
         edges = [_edge_lines(page, index, from_top) for index, page in enumerate(pages)]
         for index, edge in enumerate(edges):
-            near = _near(edges, index)
+            # A form that is bound in twice repeats all of its lines.
+            twins = [_are_twins(pages[index], other) for other in _near(pages, index)]
+            near = [others for others, is_twin in zip(_near(edges, index), twins, strict=True) if not is_twin]
             for entry in edge:
                 found = (any(_is_repeat(entry, other) for other in others) for others in near if others)
                 # Two pages may well begin with the same stock sentence.
                 entry.repeats = (
-                    all(found) and len(near) > 1 if _is_sentence(entry, pages[index]) else any(found)
+                    all(found) and sum(map(bool, near)) > 1 if _is_sentence(entry, pages[index]) else any(found)
                 )
         body_edges = [_body_edge(edge) for edge in edges]
         for index, (page, edge) in enumerate(zip(pages, edges, strict=True)):
@@ -76,6 +80,15 @@ def remove_running_lines(pages: list[Page]) -> None:
                 page.running += [line.text for line in (running if from_top else reversed(running))]
                 page.lines = [line for line in page.lines if line not in running]
     _remove_stamps(pages)
+    _remove_displaced(pages)
+
+
+def _are_twins(page: Page, other: Page) -> bool:
+    """Whether the pages are the same but for a page number. A PDF's scanned pages hold only a stamp."""
+    if len(page.lines) != len(other.lines) or (page.height and len(page.lines) <= _MOST_LINES):
+        return False
+    differences = sum(line.text != twin.text for line, twin in zip(page.lines, other.lines, strict=True))
+    return differences <= (len(page.lines) > 2 * _MOST_LINES)
 
 
 def _edge_lines(page: Page, index: int, from_top: bool) -> list[_EdgeLine]:
@@ -185,6 +198,22 @@ def _remove_stamps(pages: list[Page]) -> None:
                 line for line in page.turned if single_spaced(line.text) in near or has_page_mark(line.text)
             }
             page.lines = [line for line in page.lines if line not in stamps]
+
+
+def _remove_displaced(pages: list[Page]) -> None:
+    """Text taken from print may have a piece of the manual's own header among a page's first lines."""
+    counts = Counter(text for page in pages for text in page.running)
+    usual = {text for text, count in counts.items() if count >= max(len(pages) / 4, 5) and len(text) > 4}
+    for page in pages:
+        if not page.height and (missing := usual.difference(page.running)):
+            after_heading = {
+                line for above, line in pairwise(page.lines[:_MOST_LINES]) if read_heading(above)
+            }
+            page.lines = [
+                line
+                for line in page.lines
+                if line.text not in missing or line in after_heading or read_heading(line)
+            ]
 
 
 def _near(of_pages: list[Item], index: int) -> list[Item]:

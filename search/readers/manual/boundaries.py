@@ -160,7 +160,7 @@ class Boundaries:
             if (
                 named.number in (self._number_of(span), earlier)
                 or not earlier
-                or self._continues_outline(index - 1)
+                or not self._starts_over(index - 1)
             ):
                 return
         elif named.number in FRONT_PAGES or any(
@@ -218,6 +218,11 @@ class Boundaries:
             and self._lines[following].page == self._lines[index].page
             and self._starts_section(following)
         )
+
+    def _starts_over(self, index: int) -> bool:
+        """Whether the numbered headings go back from here, or there are none to go by."""
+        first = self._marks.next_in_outline(index)
+        return not self._reached or (first >= 0 and self._marks.outline[first] <= self._reached)
 
     def _continues_outline(self, index: int) -> bool:
         """Whether the next numbered heading carries on from the last."""

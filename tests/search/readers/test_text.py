@@ -18,6 +18,10 @@ def test_encodings_and_line_ends(encoding, newline):
     ]
 
 
+def test_a_stray_nul_is_no_sign_of_utf_16():
+    assert outline(read_text("a.txt", HEAD.encode() + b"A. Pa\0int."))[1] == "  <A.> Paint."
+
+
 def test_a_byte_that_windows_1252_lacks():
     assert (
         outline(read_text("a.txt", HEAD.encode() + b"A. 10 \xb0C\x81 or more."))[1] == "  <A.> 10 °C or more."
@@ -47,6 +51,23 @@ def test_the_parts_of_a_standard_are_no_page_numbers(page_break):
     listed = [f"ISO 10545-{part}" for part in (2, 4, 7, 12)]
     document = typed(HEAD + "".join(f"{entry}\n\n{page_break}" for entry in listed))
     assert [line.strip() for line in outline(document)[1:]] == listed
+
+
+def test_five_digit_standards_with_titles_are_no_page_numbers():
+    listed = ["60364-4 Protection", "60364-5 Erection", "60601-1 Medical Equipment"]
+    assert [line.strip() for line in outline(typed(HEAD + "\n\n".join(listed)))[1:]] == listed
+
+
+def test_a_piece_of_the_header_out_of_its_place():
+    sheets = [f"Harbour School\n{letter}. Paint.\n" for letter in "BCDEF"]
+    document = typed(
+        "\f".join([f"Harbour School\n{HEAD}A. Paint.\n", *sheets, "G. Paint.\nHarbour School\nH. Go."])
+    )
+    assert "Harbour" not in " ".join(outline(document))
+
+
+def test_a_form_bound_in_twice_is_no_header():
+    assert "Bidder" in " ".join(outline(typed("Bid Form\nBidder\nPrice\n\f" * 2)))
 
 
 def test_header_and_footer_both_before_the_body():

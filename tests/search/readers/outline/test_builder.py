@@ -35,6 +35,10 @@ CASES = {
         " 01 33 00 SUBMITTAL PROCEDURES apply to all of the markings in the bay and the yard."
         "\n  <B.> Use white.\n<2.5> ARROWS",
     ),
+    "labels in a column before their titles": (
+        "PART 1\n\n1.1\n\nGENERAL\n\nSUMMARY\n\nA. Paint.",
+        "<PART 1> GENERAL\n  <1.1> SUMMARY\n    <A.> Paint.",
+    ),
     "deleted and repeated labels": (
         "1.1 ONE\nA. First.\nD. Fourth.\nD. Fourth again.\n1.4 FOUR\nB. Second.",
         "<1.1> ONE\n  <A.> First.\n  <D.> Fourth.\n  <D.> Fourth again.\n<1.4> FOUR\n  <B.> Second.",
