@@ -10,13 +10,12 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.html import format_html_join
 
-from search.access import visible_specs
 from search.admin.document import Document, outline
 from search.admin.page import Page, address
 from search.api.reading import get_paragraph, get_spec
 from search.api.search import SearchCriteria
 from search.engine.search import highlight_section
-from search.models import Origin
+from search.models import Paragraph, Spec
 from specr.arguments import validate
 from specr.operations import Caller
 
@@ -26,15 +25,19 @@ def read(request: HttpRequest, spec_id: UUID) -> HttpResponse:
     if not (reply := page.ask(get_spec, {"id": str(spec_id)})):
         return page.render("refused", "Section")
     spec = reply.data
-    origin = Origin.objects.filter(spec__uuid=spec_id).first()
+    # The title is a paragraph too, which hits link to.
+    rows = Paragraph.objects.select_related("spec__origin", "spec__library", "spec__project")
+    title_row = get_object_or_404(rows, spec__uuid=spec_id, position=0)
+    origin = getattr(title_row.spec, "origin", None)
     source_url = reverse("download_source", args=[spec_id]) if origin else ""
     sought = page.only(["q", "match"])
-    highlights = (page.ask(partial(_highlights, spec_id), sought) if "q" in sought else None) or {}
+    highlights = (page.ask(partial(_highlights, title_row.spec), sought) if "q" in sought else None) or {}
     document = Document(highlights, source_url if origin and origin.is_pdf else "")
     return page.render(
         "reader",
         f"{spec['section']} {spec['title']}",
         spec=spec,
+        title_id=title_row.uuid,
         scope=_scope(spec),
         origin=origin,
         source_url=source_url,
@@ -71,9 +74,8 @@ def requirement(request: HttpRequest) -> HttpResponse:
     return page.render("requirement", "Citation", found=found, document=document, neighbours=neighbours)
 
 
-def _highlights(spec_id: UUID, caller: Caller, arguments: Mapping[str, Any]) -> dict[str, str]:
+def _highlights(spec: Spec, caller: Caller, arguments: Mapping[str, Any]) -> dict[str, str]:
     criteria = validate(SearchCriteria, arguments)
-    spec = get_object_or_404(visible_specs(caller).select_related("library", "project"), uuid=spec_id)
     marked = highlight_section(caller, spec, criteria["q"], criteria["match"])
     return {str(paragraph_id): html for paragraph_id, html in marked.items()}
 

@@ -20,7 +20,7 @@ PAGES = {
     "/admin/?q=anchor&libraryId={library}": 7,
     "/admin/sections/?libraryId={library}": 6,
     "{reader}": 6,
-    "{reader}?q=anchor": 9,
+    "{reader}?q=anchor": 8,
     "/admin/citation/?id=07 92 00 1.1&libraryId={library}": 8,
     "/admin/standards/?libraryId={library}": 6,
     "/admin/standards/?q=ASTM&libraryId={library}": 7,

@@ -3,6 +3,7 @@ from uuid import uuid4
 import pytest
 
 from search.links import spec_url
+from search.models import Paragraph
 from tests.search.admin.pages import Shown
 
 SEALANTS = """
@@ -68,6 +69,13 @@ def test_a_query_is_marked_in_text_and_cells(admin_client, url):
     page = Shown(admin_client, url, q="silicones")
     assert page.texts("//article//mark") == ["Silicone", "silicone"]
     assert len(page.root.xpath("//*[contains(@class, ' match')]")) == 2
+
+
+def test_every_paragraph_can_be_linked_to(admin_client, url):
+    ids = (
+        Paragraph.objects.filter(spec__section="07 92 00").order_by("position").values_list("uuid", flat=True)
+    )
+    assert Shown(admin_client, url).root.xpath("//article//@id[. != 'gone']") == [str(id) for id in ids]
 
 
 def test_a_refused_query_leaves_the_section_readable(admin_client, url):
