@@ -7,6 +7,8 @@ from django.apps import apps
 from django.db import connection
 from django.db.models import Model
 
+from search.models import Postings
+
 _FEW_ROWS = 2000
 
 
@@ -25,6 +27,10 @@ def refresh_statistics(rows_written: int) -> None:
     """Autovacuum would get to it within minutes, during which searches are planned for smaller tables."""
     with connection.cursor() as cursor:
         cursor.execute("SELECT reltuples FROM pg_class WHERE oid = 'search_paragraph'::regclass")
-        if rows_written > max(_FEW_ROWS, cursor.fetchone()[0] / 10):
-            tables = (model._meta.db_table for model in apps.get_app_config("search").get_models())
-            cursor.execute(f"ANALYZE (SKIP_LOCKED) {', '.join(tables)}")
+        if rows_written <= max(_FEW_ROWS, cursor.fetchone()[0] / 10):
+            return
+        tables = (model._meta.db_table for model in apps.get_app_config("search").get_models())
+        cursor.execute(f"ANALYZE (SKIP_LOCKED) {', '.join(tables)}")
+        # Searches answer from this table's index alone, but only for pages that have been vacuumed.
+        if not connection.in_atomic_block:
+            cursor.execute(f"VACUUM (SKIP_LOCKED, TRUNCATE false) {Postings._meta.db_table}")

@@ -88,7 +88,11 @@ function send(event) {
 
 askForName();
 destination.addEventListener("change", askForName);
-picker.addEventListener("change", () => add([...picker.files]));
+// Caught on the way down, before Unfold's listener, which takes every file input for its own widget.
+zone.addEventListener("change", (event) => {
+  event.stopPropagation();
+  add([...picker.files]);
+}, { capture: true });
 form.addEventListener("submit", send);
 // On the whole page, or a near miss would open the file in place of the form.
 document.addEventListener("drop", drop);
