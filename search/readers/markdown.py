@@ -5,11 +5,20 @@ import re
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from search.readers.limits import MAX_NESTING
 from search.readers.lines import CHARACTER_WIDTH, Line, Start, single_spaced
 from search.readers.outline.labels import typed_label
+from search.readers.outline.notes import BOX_EDGE
+from search.readers.tree import UnreadableFile
 
 # In a specification, "1." is a label to be cited as typed, and an indent is no sign of code.
-_PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable(["list", "code"])
+# "[Colour]: White" is an option, and no link's definition.
+_PARSER = (
+    MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 2})
+    .enable(["table", "strikethrough"])
+    .disable(["list", "code", "reference"])
+)
+_BLANK = re.compile(r"_{4,}")
 _FRONT_MATTER = re.compile(r"\A---\r?\n(?:\w[\w-]*:.*\n(?:[ -].*\n)*?)+---\r?\n")
 _COMMENT = re.compile(r"<!--(.*)-->\s*", re.DOTALL)
 _TAG = re.compile(
@@ -24,7 +33,7 @@ def markdown_lines(text: str) -> list[Line]:
     lines: list[Line] = []
     rank = 0
     cells: list[str] | None = None
-    for token in _PARSER.parse(source):
+    for token in _tokens(source):
         match token.type:
             case "heading_open" | "heading_close":
                 rank = int(token.tag[1]) if token.nesting > 0 else 0
@@ -40,13 +49,28 @@ def markdown_lines(text: str) -> list[Line]:
                 first = token.map[0] if token.map else 0
                 wording = _plain(token.children or []).split("\n")
                 lines += _paragraph(wording, rows[first : first + len(wording)], rank)
-            case "html_block" if comment := _COMMENT.fullmatch(token.content):
-                lines += [Line(note, is_note=True) for note in [single_spaced(comment[1])] if note]
-            case "html_block" | "fence":
-                wording = _TAG.sub(" ", token.content).split("\n")
-                lines += _paragraph(wording, wording, 0)
+            case "hr" | "html_block" | "fence":
+                lines += _verbatim(token)
     _count_ones(lines)
     return lines
+
+
+def _tokens(source: str) -> list[Token]:
+    # Two blanks to be filled in, [_____] and [_____], would pair up as emphasis.
+    tokens = _PARSER.parse(_BLANK.sub(lambda blank: r"\_" * len(blank[0]), source))
+    if any(token.level > MAX_NESTING for token in tokens):
+        raise UnreadableFile(f"Quotations are nested more than {MAX_NESTING} deep. Remove the extra > marks.")
+    return tokens
+
+
+def _verbatim(token: Token) -> list[Line]:
+    if token.markup.startswith(BOX_EDGE):
+        return [Line(token.markup)]
+    if comment := _COMMENT.fullmatch(token.content):
+        note = single_spaced(comment[1])
+        return [Line(note, is_note=True)] if note else []
+    wording = _TAG.sub(" ", token.content).split("\n")
+    return _paragraph(wording, wording, 0)
 
 
 def _count_ones(lines: list[Line]) -> None:

@@ -46,6 +46,8 @@ def read_text(name: str, content: bytes) -> Document:
         pages = _split_at_page_marks(pages[0])
     if len(pages) > 1:
         remove_running_lines(pages)
+    if not any(page.lines for page in pages):
+        raise UnreadableFile("The file has no text but its headers and footers. Export it again.")
     if _is_wrapped(pages):
         mark_wrapping(pages, slack=_RAGGED_EDGE)
     return assemble_pages(name, pages)

@@ -62,7 +62,9 @@ def remove_running_lines(pages: list[Page]) -> None:
                 found = (any(_is_repeat(entry, other) for other in others) for others in near if others)
                 # Two pages may well begin with the same stock sentence.
                 entry.repeats = (
-                    all(found) and sum(map(bool, near)) > 1 if _is_sentence(entry, pages[index]) else any(found)
+                    all(found) and sum(map(bool, near)) > 1
+                    if _is_sentence(entry, pages[index])
+                    else any(found)
                 )
         body_edges = [_body_edge(edge) for edge in edges]
         for index, (page, edge) in enumerate(zip(pages, edges, strict=True)):

@@ -130,7 +130,7 @@ class _Assembly:
                 NoticeKind.REPAIRED, f"{section.number} is in the file again, unchanged; it is kept once."
             )
             return
-        if earlier:
+        if earlier and earlier.nodes:
             number, copy = section.number, 2
             while (name := f"{number} ({copy})") in self._sections:
                 copy += 1

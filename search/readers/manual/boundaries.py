@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from search.readers.lines import Line, Start, breaks_off, ends_sentence, is_title
-from search.readers.manual.contents import CONTENTS_TITLE, FRONT_PAGES, Contents, find_contents, is_listing
+from search.readers.manual.contents import FRONT_PAGES, Contents, find_contents, is_contents_title, is_listing
 from search.readers.manual.headings import Heading, could_be_title, heading_in_running, take_title
 from search.readers.manual.landmarks import LONGEST_PREAMBLE, TITLE_BLOCK, Landmarks
 from search.readers.outline.sequence import follows
@@ -38,10 +38,15 @@ class Boundaries:
         self.promised: list[str] = []
         # The last heading of the open section's outline.
         self._reached: tuple[int, ...] = ()
+        self._has_section = False
         self._walk()
 
     def _walk(self) -> None:
-        entries = {index: heading for index, heading in self._marks.headings.items() if self._is_entry(index)}
+        entries = {
+            index: heading
+            for index, heading in self._marks.headings.items()
+            if self._marks.could_be_entry(index)
+        }
         contents = {table.start: table for table in find_contents(self._lines, entries)}
         pages = [index for index, line in enumerate(self._lines) if line in self._running]
         resume = 0
@@ -68,6 +73,7 @@ class Boundaries:
         self.spans[-1].end = span.start
         self.spans.append(span)
         self._reached = ()
+        self._has_section |= span.is_section
 
     def _open_at_heading(self, index: int) -> None:
         lines, span, heading = self._lines, self.spans[-1], self._marks.headings[index]
@@ -82,31 +88,22 @@ class Boundaries:
             start -= 1
         self._open(Span(start, is_section=True, heading=heading, lines_above=index - start))
 
-    def _is_entry(self, index: int) -> bool:
-        """A line that could be listed in the contents: it has no outline, and no page to itself."""
-        return not self._marks.leads_to_outline(index) and not any(
-            after in self._marks.ends
-            for after in range(index + 1, self._marks.next_heading(index))[:TITLE_BLOCK]
-        )
-
     def _is_table_of_contents(self, table: Contents) -> bool:
-        """Inside a section, such a list is the related sections, unless it has a title and a new page."""
-        first, span = self._lines[table.start], self.spans[-1]
-        titled = CONTENTS_TITLE.fullmatch(first.text[:100]) is not None
-        listed = [
-            self._lines[index] for index in range(table.start, table.end) if index in self._marks.headings
-        ]
-        if not titled and sum(line.opens_page for line in listed) > len(listed) / 2:
+        """With no title, such a list is the contents only ahead of all sections; later it is a schedule."""
+        if self._continues_outline(table.end - 1):
             return False
-        if not span.is_section:
-            return titled or not self._continues_outline(table.end - 1)
-        return titled and not self._continues_outline(table.end - 1)
+        if is_contents_title(self._lines[table.start]):
+            return True
+        marks = self._marks
+        listed = [self._lines[index] for index in range(table.start, table.end) if index in marks.headings]
+        at_front = not self._has_section and (marks.next_heading(table.end - 1) < len(self._lines))
+        return at_front and sum(line.opens_page for line in listed) <= len(listed) / 2
 
     def _skip_contents(self, table: Contents) -> int:
         """The table ends with its page, or where a section or a sentence begins."""
         start, end, lines = table.start, table.end, self._lines
         span = self.spans[-1]
-        if span.heading and start - span.start <= 2:
+        if span.heading and start - span.start <= 2 and not lines[start].opens_page:
             start = span.start
         limit = min(self._marks.next_heading(end - 1), end + 40)
         paged = lines[end - 1].page is not None
@@ -121,33 +118,43 @@ class Boundaries:
 
     def _starts_section(self, index: int) -> bool:
         line, heading, span = self._lines[index], self._marks.headings[index], self.spans[-1]
-        before = self._lines[index - 1].text if index else ""
-        if span.is_section and heading.number == self._number_of(span):
+        if span.is_section and not self._may_interrupt(index):
             return False
         if self._marks.leads_to_outline(index):
             is_bare_five = not heading.keyword and len(heading.number) == 5
             return not (is_bare_five and (self._keyword_is_used or not is_title(heading.title)))
-        if span.is_section and (self._continues_outline(index) or breaks_off(before)):
+        before = self._lines[index - 1].text if index else ""
+        if not (line.start is Start.PARAGRAPH or line.opens_page or ends_sentence(before)):
             return False
-        if heading.title.endswith((".", ",", ";", ":")) or line.cells:
+        if heading.title.endswith((".", ",", ";", ":")) or line.cells or self._marks.is_listed(index):
             return False
-        stands_apart = line.start is Start.PARAGRAPH or line.opens_page or ends_sentence(before)
-        if heading.keyword and not span.is_section and self._marks.leads_to_outline(index, LONGEST_PREAMBLE):
-            return stands_apart
-        if heading.keyword.isupper():
-            return stands_apart and (
-                not span.is_section or line.opens_page or line.rank > 0 or not self._is_listed(index)
-            )
-        if self._keyword_is_used and not (heading.keyword and line.opens_page and not span.is_section):
+        if span.is_section and (self._continues_outline(index) or self._reads_as_reference(index)):
             return False
-        if not heading.keyword and not (is_title(heading.title) and len(heading.number) > 5):
-            return False
-        return stands_apart and (line.rank > 0 or line.opens_page or not self._is_listed(index))
+        if heading.keyword.isupper() or not self._keyword_is_used:
+            return bool(heading.keyword) or (is_title(heading.title) and len(heading.number) > 5)
+        leads_on = line.opens_page or self._marks.leads_to_outline(index, LONGEST_PREAMBLE)
+        return bool(heading.keyword) and not span.is_section and leads_on
 
-    def _is_listed(self, index: int) -> bool:
-        """One of several section numbers in a row, or the one that a colon announces."""
-        neighbours = index - 1 in self._marks.headings or index + 1 in self._marks.headings
-        return neighbours or (index > 0 and self._lines[index - 1].text.endswith(":"))
+    def _may_interrupt(self, index: int) -> bool:
+        """Not the open section's own heading again, nor one that it mentions before its first article."""
+        heading, span = self._marks.headings[index], self.spans[-1]
+        if heading.number == self._number_of(span) or (
+            self._reached == (1,) and self._continues_outline(index)
+        ):
+            return False
+        in_preamble = span.heading and span.heading.keyword.isupper() and not self._reached
+        return not in_preamble or heading.keyword.isupper() or self._lines[index].opens_page
+
+    def _reads_as_reference(self, index: int) -> bool:
+        """For a heading with no outline under it, inside a section."""
+        line, before = self._lines[index], self._lines[index - 1].text
+        if breaks_off(before) or before.endswith(":"):
+            return True
+        named = heading_in_running(self._running.get(line, []))
+        if named and line.page and named.number == self._number_of(self.spans[-1]):
+            return True
+        # A file that marks the ends of its sections would have marked this one's.
+        return bool(self._marks.ends and self._reached) and not (line.opens_page or line.rank)
 
     def _see_page(self, index: int) -> None:
         """A page without a heading opens a section if its header or footer names a new one."""
@@ -173,6 +180,8 @@ class Boundaries:
         """PART 1 opens a section that has no heading, at the start or after the end of another."""
         numbers, span, line = self._marks.outline[index], self.spans[-1], self._lines[index]
         opens = numbers == (1,) and line.start is not Start.WRAP and self._marks.outline_goes_on(index)
+        # An attached form may have PARTs too.
+        opens &= not self._has_section or "GENERAL" in line.text.upper()
         is_excerpt = len(self.spans) == 1 and self._marks.outline_goes_on(index)
         if not span.is_section and (opens or is_excerpt) and not self._is_index_before_heading(index):
             self._open(Span(self._title_block_start(index) if opens else span.start, is_section=True))
@@ -181,7 +190,7 @@ class Boundaries:
     def _see_end(self, index: int) -> None:
         span = self.spans[-1]
         if len(self.spans) == 1:
-            span.is_section = True
+            span.is_section = self._has_section = True
         if span.is_section and not self._continues_outline(index):
             span.closing_number = self._marks.ends[index]
             self._open(Span(index + 1))

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 
 from search.readers.lines import Line, is_prose
-from search.readers.manual.headings import Heading
+from search.readers.manual.headings import Heading, read_heading
 from search.readers.outline.labels import Label, read_heading_label
 
-CONTENTS_TITLE = re.compile(
+_CONTENTS_TITLE = re.compile(
     r"\W{0,4}(?:[A-Za-z]+\s){0,3}(?:table\sof\scontents|contents|index)(?:\s(?:of|to)\s[A-Za-z ]{1,40})?"
     r"(?:\W{1,3}cont(?:inued|'d))?\W{0,4}",
     re.IGNORECASE,
@@ -53,6 +53,11 @@ def find_contents(lines: list[Line], entries: dict[int, Heading]) -> list[Conten
     return found
 
 
+def is_contents_title(line: Line) -> bool:
+    heading = read_heading(line)
+    return _CONTENTS_TITLE.fullmatch((heading.title if heading else line.text)[:100]) is not None
+
+
 def _only_listing(lines: list[Line], start: int, end: int) -> bool:
     return end - start <= _WIDEST_GAP and all(map(is_listing, lines[start:end]))
 
@@ -67,7 +72,7 @@ def _title_above(lines: list[Line], index: int) -> int | None:
     for above in range(index, max(index - _WIDEST_GAP, -1), -1):
         if not is_listing(lines[above]):
             break
-        if CONTENTS_TITLE.fullmatch(lines[above].text[:100]):
+        if is_contents_title(lines[above]):
             title = above
     return title
 
@@ -122,11 +127,7 @@ def _leading_index(
     if headings[count][1].numbers > (1, 1):
         return 0, 0
     start = next(
-        (
-            above
-            for above in range(max(first - 3, 0), first)
-            if CONTENTS_TITLE.fullmatch(lines[above].text[:100])
-        ),
+        (above for above in range(max(first - 3, 0), first) if is_contents_title(lines[above])),
         first,
     )
     end = listed[-1] + 1

@@ -14,10 +14,12 @@ _HEADING = re.compile(
 )
 _ANYWHERE = re.compile(rf"(?<![\d.-])(?P<keyword>{_KEYWORD})?(?P<number>{SECTION_NUMBER})")
 _OLD_NUMBER = re.compile(r"^[(\[]\d{5}[)\]][ –—:-]*")
-_RUNS_ON = re.compile(r"(?:[a-z]|(?:OF|AND|OR|FOR|TO|IN|AS|IS|SHALL)\b|[,;)])")
+_RUNS_ON = re.compile(
+    r"(?:[a-z]|(?:OF|AND|OR|FOR|IS|SHALL|(?:TO|IN|AS) (?:THE|THIS|ACCORDANCE|SPECIFIED))(?: |$)|[,;)])"
+)
 END_MARK = re.compile(
     rf"(?:^[\W_]{{0,30}}|\s(?:[-–—*]\s?){{2,10}})"
-    rf"(?:(?i:END\sOF\s(?:THE\s|THIS\s)?(?:SECTION|DOCUMENT|SPECIFICATION))"
+    rf"(?:(?i:END\sOF\s(?:THE\s|THIS\s)?(?:SECTION|DOCUMENT|SPECIFICATION)|END\sOF(?=\s\d))"
     rf"(?:[\s:–—-]{{0,3}}(?P<number>{SECTION_NUMBER})(?:[\s–—-]{{1,3}}[A-Z][A-Z\s,&/-]{{0,80}})?)?"
     r"|E\s?N\s?D(?=\s?[-–—*]|$))(?:\s?[-–—*=_#]){0,30}\.?$"
 )

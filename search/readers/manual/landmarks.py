@@ -71,6 +71,27 @@ class Landmarks:
         shown = sum(not self._lines[place].is_note for place in between)
         return shown <= within and not any(place in self.ends for place in between)
 
+    def could_be_entry(self, index: int) -> bool:
+        """Whether a heading could be a line of the contents: no outline or end mark comes under it."""
+        below = range(index + 1, self.next_heading(index))[:TITLE_BLOCK]
+        return not self.leads_to_outline(index) and not any(place in self.ends for place in below)
+
+    def is_listed(self, index: int) -> bool:
+        """Whether a heading is one of several in a row, with no more than a title between them."""
+        return any(
+            self._are_in_a_row(*pair)
+            for step in (1, 2)
+            for pair in ((index - step, index), (index, index + step))
+        )
+
+    def _are_in_a_row(self, first: int, second: int) -> bool:
+        if first not in self.headings or second not in self.headings or self._lines[second].opens_page:
+            return False
+        upper, lower = self.headings[first], self.headings[second]
+        if upper.number == lower.number or upper.keyword != lower.keyword or self._lines[second].rank:
+            return False
+        return second == first + 1 or not (upper.title or first + 1 in self.ends)
+
     def outline_goes_on(self, index: int) -> bool:
         following = self.next_in_outline(index)
         return following >= 0 and follows(self.outline[index], self.outline[following])

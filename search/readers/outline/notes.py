@@ -11,7 +11,7 @@ _NOTE_OPENING = re.compile(
     r"|(?:spec(?:ification)?s? ?writer|specifier|editor|designer)[’']?s?[’']? notes?)\b",
     re.IGNORECASE,
 )
-_BOX_EDGE = "*" * 20
+BOX_EDGE = "*" * 20
 _TALLEST_BOX = 400
 
 
@@ -27,7 +27,7 @@ def mark_notes(lines: list[Line]) -> list[Line]:
 
 
 def _unboxed(lines: list[Line]) -> Iterator[Line]:
-    edges = [index for index, line in enumerate(lines) if line.text.startswith(_BOX_EDGE) and _is_edge(line)]
+    edges = [index for index, line in enumerate(lines) if line.text.startswith(BOX_EDGE) and _is_edge(line)]
     edge = 0
     while edge + 1 < len(edges):
         inside = lines[edges[edge] + 1 : min(edges[edge + 1], edges[edge] + _TALLEST_BOX)]

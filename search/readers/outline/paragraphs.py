@@ -10,13 +10,12 @@ from search.readers.lines import (
     breaks_off,
     ends_sentence,
     is_capitals,
-    is_prose,
     is_title,
 )
 from search.readers.outline.labels import Label, read_label
+from search.readers.outline.schemes import promote_top_headings, rank_unnumbered_articles
 from search.readers.outline.sequence import Sequence
 
-_ARTICLE_RANK = 9
 # Brackets out in the margin mark optional text, and are no column of a table.
 _BRACKETS_APART = re.compile(r"^([\[\]]+)\t")
 _HYPHENATED = re.compile(r"[^\W_][-/]$")
@@ -50,7 +49,8 @@ class Paragraph:
 
 def join_paragraphs(lines: list[Line]) -> list[Paragraph]:
     labels = [read_label(line) for line in lines]
-    _rank_unnumbered_articles(lines, labels)
+    promote_top_headings(labels)
+    rank_unnumbered_articles(lines, labels)
     sequence = Sequence(lines, labels)
     paragraphs: list[Paragraph] = []
     for index, (line, label) in enumerate(zip(lines, labels, strict=True)):
@@ -66,33 +66,6 @@ def join_paragraphs(lines: list[Line]) -> list[Paragraph]:
             sequence.close_lists()
         paragraphs.append(Paragraph(line, line, [line.text]))
     return paragraphs
-
-
-def _rank_unnumbered_articles(lines: list[Line], labels: list[Label | None]) -> None:
-    """Where no article has a number, titles in capitals that lead lists or sentences are the articles."""
-    if any(label and len(label.numbers) > 1 and is_title(label.text) for label in labels):
-        return
-    titles = [
-        index
-        for index, line in enumerate(lines[:-1])
-        if line.text.isupper() and len(line.text) < 80 and line.start is Start.PARAGRAPH
-        if not (labels[index] or line.rank or line.is_note or line.cells or "\t" in line.text)
-        if is_title(line.text) and not line.text.endswith(".")
-    ]
-    leading = [index for index in titles if _opens_text(lines[index + 1], labels[index + 1])]
-    if len(leading) < max(
-        2, sum(bool(label and label.text.isupper() and label.readings) for label in labels)
-    ):
-        return
-    for index in leading:
-        lines[index].rank = _ARTICLE_RANK
-    for index in titles:
-        if lines[index].text in ("GENERAL", "PRODUCTS", "EXECUTION") and lines[index + 1].rank:
-            lines[index].rank = 1
-
-
-def _opens_text(line: Line, label: Label | None) -> bool:
-    return any(ordinal <= 1 for _, ordinal in label.readings) if label else is_prose(line.text)
 
 
 def _continues(paragraph: Paragraph, line: Line) -> bool:

@@ -120,7 +120,7 @@ class Sequence:
         return leads_on or in_capitals or (is_title(text) and same_part) or (moves_on and text[:1].isalpha())
 
     def _is_part(self, line: Line, number: int, title: str) -> bool:
-        if not self._part < number <= _MOST_PARTS:
+        if not self._part < number <= max(_MOST_PARTS, self._part + 1):
             return False
         coming = self._headings[self._headings_seen : self._headings_seen + 1]
         if coming and self._part and coming[0].numbers[0] == self._part:

@@ -83,7 +83,7 @@ class Body:
                 continue
             properties = child(block, "pPr")
             paragraph = self._styles.of_paragraph(properties)
-            gather(block, wording, self._styles, hidden=bool(paragraph.hidden or paragraph.is_note))
+            gather(block, wording, self._styles, paragraph)
             # With its mark deleted, a paragraph runs into the next, and has no number of its own.
             if (
                 child(properties, "rPr", "del") is not None

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from lxml.etree import _Element as Element
 
 from search.readers.word.markup import W, child, switch, value
-from search.readers.word.styles import Styles
+from search.readers.word.styles import Format, Styles
 
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 _FORMULA_TEXT = "{http://schemas.openxmlformats.org/officeDocument/2006/math}t"
@@ -34,40 +34,48 @@ class Wording:
     last_style: str = ""
 
 
-def gather(element: Element, wording: Wording, styles: Styles, *, hidden: bool) -> None:
+def gather(element: Element, wording: Wording, styles: Styles, paragraph: Format) -> None:
     """Hyperlinks, content controls, insertions and whatever else wraps runs are transparent."""
     for inner in element:
         if inner.tag == W + "r":
-            _add_run(inner, wording, styles, hidden)
+            _add_run(inner, wording, styles, paragraph)
         elif inner.tag == _FORMULA_TEXT:
-            (wording.hidden if hidden else wording.shown).append(inner.text or "")
+            (wording.hidden if paragraph.hidden else wording.shown).append(inner.text or "")
         elif inner.tag not in LEFT_OUT:
-            gather(inner, wording, styles, hidden=hidden)
+            gather(inner, wording, styles, paragraph)
 
 
-def _add_run(run: Element, wording: Wording, styles: Styles, hidden: bool) -> None:
+def _add_run(run: Element, wording: Wording, styles: Styles, paragraph: Format) -> None:
     text = _run_text(run, wording).translate(_SYMBOLS)
     if not text:
         return
     properties, style_name = child(run, "rPr"), ""
+    hidden, in_capitals = bool(paragraph.hidden), bool(paragraph.in_capitals)
     if properties is not None:
         style = styles.named(value(properties, "rStyle") or "")
         style_name = style.name
         if style_name not in _UNIT_SYSTEMS:
-            stated = (switch(properties, "vanish"), style.hidden, hidden)
-            hidden = next(setting for setting in stated if setting is not None)
+            hidden = _first_stated(switch(properties, "vanish"), style.hidden, hidden)
+        in_capitals = _first_stated(switch(properties, "caps"), style.in_capitals, in_capitals)
         # Addenda strike out what no longer applies.
         hidden = hidden or bool(switch(properties, "strike") or switch(properties, "dstrike"))
-    pieces = wording.hidden if hidden else wording.shown
+    if in_capitals:
+        # As Word shows them, which leaves the micro sign alone.
+        text = "µ".join(piece.upper() for piece in text.split("µ"))
+    pieces = wording.hidden if hidden or paragraph.is_note else wording.shown
     before = pieces[-1][-1:] if pieces else ""
     if before.isdigit() and value(properties, "vertAlign") == "superscript":
         text = text.translate(_SUPERSCRIPTS)
     if {style_name, wording.last_style} == set(_UNIT_SYSTEMS) and before.strip() and not text[0].isspace():
         text = " " + text
     pieces.append(text)
-    if not hidden and wording.hidden and wording.hidden[-1] != " ":
+    if pieces is wording.shown and wording.hidden and wording.hidden[-1] != " ":
         wording.hidden.append(" ")
     wording.last_style = style_name
+
+
+def _first_stated(*settings: bool | None) -> bool:
+    return next(setting for setting in settings if setting is not None)
 
 
 def _run_text(run: Element, wording: Wording) -> str:

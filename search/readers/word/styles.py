@@ -26,6 +26,7 @@ class Format:
     list_id: int = 0
     list_level: int | None = None
     hidden: bool | None = None
+    in_capitals: bool | None = None
     is_note: bool = False
     rank: int = 0
     left: float | None = None
@@ -40,12 +41,14 @@ class Format:
         opens_page = switch(properties, "pageBreakBefore")
         if (list_id, level, outline, left, opens_page) == (None,) * 5:
             return self
+        # A master gives every numbered style an outline level; without its number, the paragraph is plain.
+        rank = 0 if list_id == 0 and self.list_id else self.rank
         return replace(
             self,
             list_id=self.list_id if list_id is None else list_id,
             list_level=self.list_level if level is None else level,
             lineage=self.lineage if level is None else (),
-            rank=self.rank if outline is None else (outline + 1) * (0 <= outline < _BODY_TEXT_LEVEL),
+            rank=rank if outline is None else (outline + 1) * (0 <= outline < _BODY_TEXT_LEVEL),
             left=self.left if left is None else left,
             opens_page=self.opens_page if opens_page is None else opens_page,
         )
@@ -84,11 +87,12 @@ def _derived(base: Format, style_id: str, element: Element) -> Format:
     if heading:
         base = replace(base, rank=int(heading[1] or 1))
     own = base.overlaid(child(element, "pPr"))
-    hidden = switch(element, "rPr", "vanish")
+    hidden, in_capitals = switch(element, "rPr", "vanish"), switch(element, "rPr", "caps")
     return replace(
         own,
         lineage=(style_id, *own.lineage),
         name=name,
         hidden=base.hidden if hidden is None else hidden,
+        in_capitals=base.in_capitals if in_capitals is None else in_capitals,
         is_note=base.is_note or _NOTE_NAME.fullmatch(name) is not None,
     )

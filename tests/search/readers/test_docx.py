@@ -178,6 +178,14 @@ def test_both_unit_systems_and_special_characters():
     ]
 
 
+def test_text_that_word_shows_in_capitals():
+    styles = style("Title", run_properties="<w:caps/>")
+    article = run("1.1 ") + run("related work", "<w:caps/>")
+    document = read(paragraph("section 09 91 00 - painting", "Title"), paragraph(article), styles=styles)
+    assert titles(document) == [("09 91 00", "PAINTING")]
+    assert outline(document) == ["<1.1> RELATED WORK"]
+
+
 def test_tracked_changes_are_accepted():
     deleted_mark = "<w:rPr><w:del/></w:rPr>"
     assert under_article(

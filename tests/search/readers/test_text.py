@@ -144,6 +144,20 @@ def test_markdown():
     """)
 
 
+def test_markdown_keeps_options_blanks_and_boxed_notes():
+    box = "*" * 40
+    document = typed(
+        f"{HEAD}\n{box}\nNOTE: Choose.\n{box}\n\n[Colour]: White\n\nUse [_____] or [_____].", "a.md"
+    )
+    assert outline(document)[1:] == ["  NOTE NOTE: Choose.", "  [Colour]: White", "  Use [_____] or [_____]."]
+
+
+def test_the_limit_on_nesting_in_markdown():
+    assert outline(typed(">" * 50 + " Keep this.", "a.md")) == ["Keep this."]
+    with pytest.raises(UnreadableFile, match="nested more than 100"):
+        typed(">" * 500 + " Keep this.", "a.md")
+
+
 def test_a_markdown_list_of_ones_is_numbered_as_it_is_shown():
     document = typed("# SECTION 09 91 00 - PAINTING\n## 1.1 COATS\n1. Prime.\n1. Sand.\n1. Gloss.\n", "a.md")
     assert outline(document)[1:] == ["  <1.> Prime.", "  <2.> Sand.", "  <3.> Gloss."]

@@ -21,6 +21,7 @@ BOTH = [("08 11 13", "STEEL DOORS"), ("09 91 00", "PAINTING")]
         ("SECTION 09 91 00.13 10\nPAINTING", "09 91 00.13 10", "PAINTING"),
         ("SECTION 09 91 00 (09900) - PAINTING", "09 91 00", "PAINTING"),
         ("DOCUMENT 00 21 13\nINSTRUCTIONS TO\nBIDDERS", "00 21 13", "INSTRUCTIONS TO BIDDERS"),
+        ("SECTION 01 78 39 - AS-BUILT DRAWINGS", "01 78 39", "AS-BUILT DRAWINGS"),
         ("09 91 00 PAINTING", "09 91 00", "PAINTING"),
         ("099100 – Painting", "09 91 00", "Painting"),
         ("SECTION\n09 91 00\nPAINTING", "09 91 00", "PAINTING"),
@@ -43,6 +44,7 @@ def test_forms_of_heading(heading, number, title):
         "- - - E N D - - -",
         "-- End of Section --",
         "***END***",
+        "END OF 08 11 13",
         "END",
         "",
     ],
@@ -177,3 +179,31 @@ def test_a_makers_preamble_between_heading_and_outline():
     preamble = "This guide was written for architects who want a floor that lasts.\n" * 9
     document = typed(f"{DOORS}Section 09 91 00\nPainting\n{preamble}{BODY}")
     assert titles(document) == [BOTH[0], ("09 91 00", "Painting")]
+
+
+@pytest.mark.parametrize(
+    "mention",
+    [
+        "SECTION 09 91 00\nPAINTING\nSection 01 60 00 - Products\n" + BODY,
+        "SECTION 09 91 00\nPAINTING\nPART 1 - GENERAL\nSECTION 01 60 00 - PRODUCTS\n1.1 SCOPE\n",
+        f"SECTION 09 91 00\nPAINTING\n{BODY}SECTION 01 60 00 - PRODUCTS\nB. Clean.\nEND OF SECTION\n",
+        f"{PAINT}SCHEDULE\n" + "".join(f"01 6{digit} 00 Products\n" for digit in range(5)),
+        f"{PAINT}FORM 01 60 00\nPART I BIDDER\nState the name.\nPART II PRICE\nState the sum.\n",
+        f"DIVISION 09\nSECTION 01 60 00 PRODUCTS\nSECTION 09 91 00 PAINTING\n"
+        f"Ask the architect for any of these that you lack.\n\f{PAINT}",
+    ],
+    ids=["in a preamble", "before 1.1", "in the last article", "in a schedule", "in a form", "on a divider"],
+)
+def test_a_mention_of_another_section_opens_none_and_is_kept(mention):
+    document = typed(mention)
+    assert titles(document) == [("09 91 00", "PAINTING")]
+    assert "01 60 00" in all_text(document)
+    assert notices(document, "missing_section") == []
+
+
+def test_contents_that_have_a_number_of_their_own():
+    seals = "DOCUMENT 000107 - SEALS PAGE\nThe architect has signed and sealed all of these pages.\n"
+    contents = "DOCUMENT 000110 - TABLE OF CONTENTS\n081113 STEEL DOORS\n099100 PAINTING\n101400 SIGNS\n"
+    document = typed("\f".join([seals, contents, DOORS, PAINT]))
+    assert titles(document) == [("00 01 07", "SEALS PAGE"), *BOTH]
+    assert len(notices(document, "missing_section")) == 1

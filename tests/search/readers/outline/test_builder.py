@@ -62,6 +62,10 @@ CASES = {
         "<PART 1> GENERAL\n  <1.> SCOPE\n    <A.> Includes.\n      <1.> Walls.\n      <2.> Doors.\n"
         "  <2.> SAMPLES\n    <A.> Two.",
     ),
+    "decimal headings with no PARTs": (
+        "1. Scope\n1.1 Rooms\nA. All.\n2.0 Materials\n2.1 Paint",
+        "<1.> Scope\n  <1.1> Rooms\n    <A.> All.\n<2.0> Materials\n  <2.1> Paint",
+    ),
     "articles with no number": (
         "SCOPE\nA. Walls.\nB. Doors.\nSAMPLES\nA. Two.",
         "SCOPE\n  <A.> Walls.\n  <B.> Doors.\nSAMPLES\n  <A.> Two.",
