@@ -22,7 +22,7 @@ from specr.limits import MAX_UPLOAD_BYTES
 from specr.operations import Reply
 
 _FILES_ON_A_PAGE = 200
-_DIFFERENCES = {"equal": "span", "delete": "del", "insert": "ins"}
+_DIFFERENCES = {"equal": "span", "insert": "del", "delete": "ins"}
 
 
 def import_urls() -> list[URLPattern]:
@@ -118,7 +118,8 @@ def _difference(before: str, after: str) -> str:
     """The two texts as one, word by word."""
     old, new = before.split(), after.split()
     pieces = []
-    for step in Indel.opcodes(old, new):
-        words = new[step.dest_start : step.dest_end] or old[step.src_start : step.src_end]
+    # From new to old, which puts what was struck out before what took its place.
+    for step in Indel.opcodes(new, old):
+        words = new[step.src_start : step.src_end] or old[step.dest_start : step.dest_end]
         pieces.append((_DIFFERENCES[step.tag], " ".join(words)))
     return format_html_join(" ", "<{0}>{1}</{0}>", pieces)

@@ -223,7 +223,10 @@ def list_changes(
     A section's first import lists none.
     """
     specs = select_specs(caller, **scope)
-    changes = Change.objects.filter(revision__spec__in=specs.filter(uuid=spec_id) if spec_id else specs)
+    changes = Change.objects.filter(
+        revision__spec__in=specs.filter(uuid=spec_id) if spec_id else specs,
+        revision__job__in=reporting.visible_jobs(caller),
+    )
     if job_id:
         changes = changes.filter(revision__job=_find_job(caller, job_id))
     if kind:

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import Case, Count, Prefetch, Q, QuerySet, Sum, When
 
-from search.access import visible_owners
+from search.access import own_owners
 from search.links import paragraph_url, spec_url
 from search.models import Change, ImportedFile, ImportJob, Library, Project, Revision
 from specr.operations import Caller
@@ -17,8 +17,9 @@ _REVISION_TOTALS = {
 
 
 def visible_jobs(caller: Caller) -> QuerySet[ImportJob]:
+    """Making a library public opens what it says now, not its history or what was taken out of it."""
     return ImportJob.objects.filter(
-        Q(library__in=visible_owners(caller, Library)) | Q(project__in=visible_owners(caller, Project))
+        Q(library__in=own_owners(caller, Library)) | Q(project__in=own_owners(caller, Project))
     ).select_related("library", "project")
 
 

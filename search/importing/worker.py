@@ -18,6 +18,7 @@ from search.importing.jobs import close_abandoned, job_lock
 from search.importing.limits import WORKER_JOBS
 from search.importing.uploads import import_upload
 from search.models import SourceFile
+from specr.postgres.cluster import private_cluster
 
 logger = logging.getLogger(__name__)
 
@@ -46,6 +47,8 @@ async def _work_for_ever() -> None:
     this = asyncio.current_task()
     while this and not this.cancelling():
         try:
+            if cluster := private_cluster():
+                await asyncio.to_thread(cluster.ensure_running)
             await _work_while_connected()
         except Exception as error:
             logger.warning("The worker will start again after this error: %r", error.__cause__ or error)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandError
+from django.db import IntegrityError
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
@@ -39,9 +40,14 @@ class Command(DatabaseCommand):
         columns = ("Importing", BarColumn(), MofNCompleteColumn(), "files", TimeRemainingColumn())
         with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
             task = progress.add_task("", total=None)
-            job = import_paths(
-                owner, paths, lambda done, total: progress.update(task, completed=done, total=total)
-            )
+            try:
+                job = import_paths(
+                    owner, paths, lambda done, total: progress.update(task, completed=done, total=total)
+                )
+            except IntegrityError:
+                if type(owner).objects.filter(pk=owner.pk).exists():
+                    raise
+                raise CommandError(f"The {owner.kind} {owner.name} was deleted during the import.") from None
         self._report(job, every_section=options["verbosity"] > 1)
 
     def _report(self, job: ImportJob, *, every_section: bool) -> None:

@@ -8,7 +8,8 @@ from string import ascii_lowercase
 from lxml.etree import _Element as Element
 
 from search.readers.limits import MAX_NESTING
-from search.readers.sec.marked_text import CLOSE, MARKS, OPEN, resolve
+from search.readers.sec.line import Line
+from search.readers.sec.marked_text import resolve
 from search.readers.sec.outline import Outline
 from search.readers.tree import Node, NodeType, TagKind, UnreadableFile
 from search.section_numbers import SECTION_NUMBER
@@ -20,7 +21,6 @@ _ORDERED_LIST_MARKERS = ("{letter}.", "({number})", "({letter})", "{number}.")
 _PROSE = {"TXT", "NPR", "NTE", "LST", "ITM", "OLI", "ORG", "OAD", "RTL"}
 # One paragraph each, whatever they hold.
 _UNBROKEN = {"SCN", "STL", "TTL", "HDR", "DTE", "CEL"}
-_SUPERSCRIPTS = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
 _SECTION_LINE = re.compile(rf"(?:SECTION|DOCUMENT) {SECTION_NUMBER}", re.IGNORECASE)
 _WORDING = re.compile(r"[^\[\].,;: ]")
 _MOST_SKIPPED_COLUMNS = 50
@@ -31,7 +31,7 @@ class Walk:
         self.outline = outline
         self.number = ""
         self.title = ""
-        self._pieces: list[str] = []
+        self._line = Line()
         self._depth = 0
         self._inside: Counter[str] = Counter()
         self._block = "SEC"
@@ -39,9 +39,6 @@ class Walk:
         self._entry: tuple[int, str] | None = None
         self._ordinals: list[int] = []
         self._is_reference = False
-        self._after_break = False
-        # The unit system, pair of them or tailoring option that ended last, while no text has followed it.
-        self._just_ended = ""
         self._cells: list[str] = []
 
     def visit(self, element: Element) -> None:
@@ -56,31 +53,22 @@ class Walk:
 
     def _content(self, element: Element, name: str) -> None:
         if element.text:
-            self._write(element.text)
+            self._line.write(element.text)
         for child in element:
             self.visit(child)
             if child.tail:
-                self._write(child.tail)
-
-    def _write(self, text: str) -> None:
-        if not text.isspace():
-            if self._just_ended in ("MET", "ENG", "PAIR") and text[0].isalnum():
-                text = " " + text
-            self._after_break, self._just_ended = False, ""
-        elif not self._pieces:
-            return
-        self._pieces.append(text)
+                self._line.write(child.tail)
 
     def _skip(self, element: Element, name: str) -> None:
         pass
 
     def _line_break(self, element: Element, name: str) -> None:
-        if self._pieces:
-            if self._block not in _UNBROKEN and (self._after_break or self._block not in _PROSE):
+        if self._line.pieces:
+            if self._block not in _UNBROKEN and (self._line.ends_in_break or self._block not in _PROSE):
                 self._end_paragraph()
             else:
-                self._pieces.append(" ")
-                self._after_break = True
+                self._line.write(" ")
+                self._line.ends_in_break = True
         if element.text or len(element):
             self._content(element, name)
 
@@ -88,46 +76,24 @@ class Walk:
         if name == "RID" and self._block == "REF":
             self._end_paragraph()
             self._is_reference = True
-        if self._pieces[-1:] == [CLOSE] and self._last(len(self._pieces)).isalnum():
-            self._pieces.append(" ")
-        self._pieces.append(OPEN[_TAG_KINDS[name]])
-        self._content(element, name)
-        self._pieces.append(CLOSE)
+        with self._line.tagged(_TAG_KINDS[name]):
+            self._content(element, name)
 
     def _reference_title(self, element: Element, name: str) -> None:
         outer = self._block
         if outer not in _UNBROKEN:
             self._block = name
-        self._pieces.append(" ")
+        self._line.write(" ")
         self._content(element, name)
         self._block = outer
 
     def _alternative(self, element: Element, name: str) -> None:
-        """Unit systems and tailoring options touch in the file, because only one of them is printed."""
-        follows, pieces, start = self._just_ended, self._pieces, len(self._pieces)
-        self._content(element, name)
-        wording = "".join(pieces[start:])
-        if pieces is not self._pieces or not wording.strip():
-            return
-        if {name, follows} == {"MET", "ENG"} and start:
-            pieces[start:] = [f" ({wording.strip()})", " " * wording[-1].isspace()]
-            self._just_ended = "PAIR"
-            return
-        touches = wording.lstrip(MARKS)[:1].isalnum() and self._last(start).isalnum()
-        if touches and (name != "TAI" or follows == "TAI" or wording[0] in MARKS):
-            pieces.insert(start, " ")
-        self._just_ended = name
+        with self._line.alternative(name):
+            self._content(element, name)
 
     def _superscript(self, element: Element, name: str) -> None:
-        """`m2` reads well enough, but ten to the seventh must not become 107."""
-        pieces, start = self._pieces, len(self._pieces)
-        self._content(element, name)
-        if pieces is self._pieces and self._last(start).isdigit():
-            pieces[start:] = ["".join(pieces[start:]).translate(_SUPERSCRIPTS)]
-
-    def _last(self, end: int) -> str:
-        """The character that stands before piece number `end`."""
-        return "".join(self._pieces[max(end - 3, 0) : end]).rstrip(MARKS)[-1:]
+        with self._line.superscript():
+            self._content(element, name)
 
     def _heading(self, element: Element, name: str) -> None:
         self._end_paragraph()
@@ -141,9 +107,9 @@ class Walk:
 
     def _paragraphs(self, element: Element, name: str) -> None:
         if self._block in _UNBROKEN and (self._block in ("HDR", "CEL") or name == "TAB"):
-            self._pieces.append(" ")
+            self._line.write(" ")
             self._content(element, name)
-            self._pieces.append(" ")
+            self._line.write(" ")
             return
         self._end_paragraph()
         outer, self._block = self._block, name
@@ -189,7 +155,7 @@ class Walk:
         self._block = "ROW"
         skipped = _whole_number(element, "INDEX") - 1 - len(self._cells)
         self._cells += [""] * min(skipped, _MOST_SKIPPED_COLUMNS)
-        self._cells.append(self._take())
+        self._cells.append(self._line.take())
         self._cells += [""] * min(_whole_number(element, "MERGEACROSS"), _MOST_SKIPPED_COLUMNS)
 
     def _end_row(self) -> None:
@@ -202,15 +168,10 @@ class Walk:
             row = Node(NodeType.CONTINUATION, text, cells=tuple(cells), tags=tags)
             (self.outline.add_note if self._inside["NTE"] else self.outline.continue_entry)(row)
 
-    def _take(self) -> str:
-        marked, self._pieces = "".join(self._pieces), []
-        self._after_break, self._just_ended = False, ""
-        return marked
-
     def _end_paragraph(self) -> None:
-        if not self._pieces:
+        if not self._line.pieces:
             return
-        text, tags = resolve(self._take())
+        text, tags = resolve(self._line.take())
         if not text:
             return
         if self._block == "TTL":

@@ -81,6 +81,8 @@ def test_jobs_changes_and_files_follow_the_share(rest, door, member):
         return (*lists, door.call("get_import", id=job).status, door.client.get(source).status_code)
 
     assert seen() == (0, 0, 404, 404)
+    Library.objects.update(public=True)
+    assert seen() == (0, 0, 404, 200)
     Library.objects.get().groups.set(member.groups.all())
     assert seen() == (2, 3, 200, 200)
 

@@ -57,3 +57,13 @@ def test_every_letter_and_digit_comes_out_in_order(sections):
         pairs = enumerate(zip_longest(actual, expected))
         same = next((index for index, (got, wanted) in pairs if got != wanted), 0)
         assert actual[same:][:60] == expected[same:][:60], path
+
+
+def test_damaged_files_read_as_their_mended_release_does(specs, sections):
+    def lines(path):
+        return [(node.type, node.marker, node.text) for node in sections[path].walk()]
+
+    damaged = list(specs.glob("damaged-sec/*"))
+    assert len(damaged) == 5
+    for path in damaged:
+        assert lines(path) == lines(*specs.glob(f"jes-sec/{path.stem}.[sS]*")), path
