@@ -1,6 +1,9 @@
 """The pages that belong to no model."""
 
+from collections.abc import Callable
+
 from django.contrib import admin
+from django.http import HttpResponse
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_safe
 from django.views.generic import RedirectView
@@ -10,7 +13,7 @@ from search.admin.home import home
 from search.admin.imports import import_urls
 from search.admin.sections import sections
 
-_PAGES = [
+_PAGES: list[tuple[str, Callable[..., HttpResponse], str]] = [
     ("", home, "index"),
     ("sections/", sections, "sections"),
     ("read/<uuid:spec_id>/", reader.read, "read"),

@@ -51,6 +51,7 @@ def test_references_by_direction(admin_client):
     assert rows(page.follow("Inbound"))[0][0].startswith("03 30 00 2.1.A")
     broken = page.follow("Broken")
     assert [row[1] for row in rows(broken)] == ["09 99 00 Missing"]
+    assert broken.texts("//details") == ["1 section is missing 09 99 00"]
     assert len(broken.export()) == 1 + 1
     assert "Nothing to list" in page.follow("Outbound").text
 
