@@ -11,11 +11,11 @@ from specr.operations import Caller, Reply
 class PortalStatus(WithWarnings):
     """CKAN's own `status_show` result."""
 
-    site_title = serializers.JSONField(required=False, allow_null=True)
-    site_url = serializers.JSONField(required=False, allow_null=True)
-    ckan_version = serializers.JSONField(required=False, allow_null=True)
-    locale_default = serializers.JSONField(required=False, allow_null=True)
-    extensions = serializers.JSONField(required=False, allow_null=True)
+    site_title = serializers.JSONField(required=False)
+    site_url = serializers.JSONField(required=False)
+    ckan_version = serializers.JSONField(required=False)
+    locale_default = serializers.JSONField(required=False)
+    extensions = serializers.JSONField(required=False)
 
 
 @portal_operation("status_show", PortalInput, PortalStatus(), pages.status, structured=True)

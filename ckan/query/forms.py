@@ -27,7 +27,7 @@ _COMPOUND = regex.compile(r"""[^\w'’]|^(?:AND|OR|NOT)$""")
 
 def parameters(tree: Node, form: Form) -> dict[str, str]:
     if form is Form.EDISMAX:
-        # With any other `mm`, edismax turns some ORs into ANDs.
+        # CKAN's own `mm` would require most of the top-level clauses.
         return {"q": _written(tree, _leaf, "(NOT {})"), "defType": "edismax", "mm": "0"}
     if form is Form.TEXT:
         return {"q": lucene(tree)}

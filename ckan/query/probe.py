@@ -15,7 +15,7 @@ from ckan.query.request import request
 from ckan.query.tree import And, Leaf, Node, Not, Or
 from ckan.records import title
 from ckan.text.function_words import FUNCTION_WORDS
-from ckan.text.words import fold, words
+from ckan.text.words import WORD, fold
 
 # A word in this share of the catalogue is neither so rare nor so common that all counts look alike.
 _TELLING_SHARE = (0.005, 0.3)
@@ -85,7 +85,7 @@ def _telling_words(session: Session) -> tuple[int, list[str]]:
     if len(pair := _best_pair(shares, only_telling=True)) == 2:
         return catalogue.count, pair
     datasets = request(session, {"q": "*:*", "rows": 100}).results
-    counts = Counter(word for dataset in datasets for word in sorted(set(words(title(dataset)))))
+    counts = Counter(word for dataset in datasets for word in sorted(set(WORD.findall(title(dataset)))))
     shares |= {word: count / len(datasets) for word, count in counts.most_common()}
     return catalogue.count, _best_pair(shares, only_telling=False)
 

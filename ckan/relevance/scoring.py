@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
@@ -73,9 +73,7 @@ def rank(
 ) -> list[Scored]:
     """Best first. Equal scores keep the candidates' order."""
     find = Matcher(terms)
-    found = [
-        {field: find(text) for field, text in candidate.texts.items() if text} for candidate in candidates
-    ]
+    found = [{name: find(text) for name, text in each.texts.items() if text} for each in candidates]
     scorer = _Scorer(terms, found, weights, statistics)
     scored = [scorer.score(candidate, fields) for candidate, fields in zip(candidates, found, strict=True)]
     return sorted(scored, key=lambda each: -each.breakdown["total"])
@@ -84,15 +82,13 @@ def rank(
 _Fields = Mapping[str, Occurrences]
 
 
-def _held(fields: _Fields, names: Iterable[str]) -> dict[int, float]:
-    held: dict[int, float] = {}
-    for name in names:
-        for term, amount in fields[name].held.items() if name in fields else ():
-            held[term] = max(amount, held.get(term, 0))
-    return held
+def _terms_in(fields: _Fields, names: Iterable[str]) -> set[int]:
+    return {term for name in names if name in fields for term in fields[name].held}
 
 
 class _Scorer:
+    """Terms are known by their place in the query."""
+
     def __init__(
         self,
         terms: Sequence[Term],
@@ -101,77 +97,71 @@ class _Scorer:
         statistics: Statistics,
     ) -> None:
         self.terms, self.weights = terms, weights
-        self.counted = [name for name, weight in weights.items() if weight]
         self.unit = sum(weights.values())
         self.usual_length = {
             name: fmean([fields[name].length or 1 for fields in found if name in fields] or [1])
             for name in weights
         }
-        anywhere = Counter(term for fields in found for term in _held(fields, weights))
-        as_owner = Counter(term for fields in found for term in _held(fields, _OWNER_FIELDS))
+        anywhere = Counter(term for fields in found for term in _terms_in(fields, fields))
+        as_owner = Counter(term for fields in found for term in _terms_in(fields, _OWNER_FIELDS))
         # The portal counts the word as typed, which may be rarer than its other forms.
-        self.rarity = [
-            _rarity(max(statistics.holding[term], anywhere[term]), statistics.datasets)
+        rarity = {
+            term: _rarity(max(statistics.holding[term], anywhere[term]), statistics.datasets)
             for term in range(len(terms))
-        ]
-        self.everything = set(range(len(terms)))
-        self.places = {term for term, count in as_owner.items() if count >= OWNER_SHARE * anywhere[term]}
-        if self.places >= anywhere.keys():
-            self.places = set()
-        self.topic = self.everything - self.places
+        }
+        places = {term for term, count in as_owner.items() if count >= OWNER_SHARE * anywhere[term]}
+        if places >= anywhere.keys():
+            places = set()
+        self.everything = _shares(rarity, rarity.keys())
+        self.places = _shares(rarity, places)
+        self.topic = _shares(rarity, rarity.keys() - places)
 
     def score(self, candidate: Candidate, fields: _Fields) -> Scored:
-        held = _held(fields, self.counted)
-        lines = {
-            name: _rounded(weight * sum(fields[name].held.values()) / len(self.terms), 1)
-            if name in fields and self.terms
-            else 0.0
-            for name, weight in self.weights.items()
-        }
+        lines = dict.fromkeys(self.weights, 0.0)
+        held: dict[int, float] = {}
+        in_place: dict[int, float] = {}
+        frequency: dict[int, float] = {}
+        for name, found in fields.items():
+            if not (found.held and (weight := self.weights[name])):
+                continue
+            lines[name] = _rounded(weight * sum(found.held.values()) / len(self.terms), 1)
+            length = 1 - LENGTH_DISCOUNT + LENGTH_DISCOUNT * found.length / self.usual_length[name]
+            belonging = 1 if name in _OWNER_FIELDS else MENTIONED
+            for term, amount in found.held.items():
+                held[term] = max(held.get(term, 0), amount)
+                in_place[term] = max(in_place.get(term, 0), amount * belonging)
+                frequency[term] = frequency.get(term, 0) + weight * amount * found.counts[term] / length
+        half = SATURATION * self.unit / len(self.weights)
+        saturated = {term: value / (value + half) for term, value in frequency.items() if value}
         further = {
-            "rare_terms": RARE_TERMS * self._bm25f(fields),
-            "title_focus": TITLE_FOCUS * self._focus(fields),
+            "rare_terms": RARE_TERMS * _weighed(saturated, self.everything),
+            "title_focus": TITLE_FOCUS * self._focus(fields["title"]) if lines["title"] else 0,
             "all_terms": ALL_TERMS * (sum(held.values()) == len(self.terms) > 0),
             "portal_rank": PORTAL_RANK * candidate.portal_score,
         }
         lines |= {name: _rounded(self.unit * value, 2) for name, value in further.items()}
         # Half of the topic will do: a question has words that no dataset shares with it.
-        on_topic = min(1, 2 * self._share(held, self.topic))
-        owned = _held(fields, (name for name in _OWNER_FIELDS if self.weights[name]))
-        in_place = self._share(
-            {term: MENTIONED * amount for term, amount in held.items()} | owned, self.places
-        )
-        lines["place"] = _rounded(PLACE * in_place * on_topic * sum(lines.values()), 2)
+        on_topic = min(1, 2 * _weighed(held, self.topic))
+        lines["place"] = _rounded(PLACE * _weighed(in_place, self.places) * on_topic * sum(lines.values()), 2)
         lines["total"] = round(sum(lines.values()), 2)
-        present = _held(fields, self.weights)
-        return Scored(
-            candidate, lines, [term for place, term in enumerate(self.terms) if place not in present]
-        )
+        present = _terms_in(fields, fields)
+        missing = [term for place, term in enumerate(self.terms) if place not in present]
+        return Scored(candidate, lines, missing)
 
-    def _share(self, amounts: Mapping[int, float], among: set[int]) -> float:
-        whole = sum(self.rarity[term] for term in among)
-        return whole and sum(self.rarity[term] * amounts[term] for term in among & amounts.keys()) / whole
-
-    def _bm25f(self, fields: _Fields) -> float:
-        frequency: dict[int, float] = {}
-        for name, found in fields.items():
-            if found.held and self.weights[name]:
-                length = 1 - LENGTH_DISCOUNT + LENGTH_DISCOUNT * found.length / self.usual_length[name]
-                for term, amount in found.held.items():
-                    gain = self.weights[name] * amount * len(found.positions[term]) / length
-                    frequency[term] = frequency.get(term, 0) + gain
-        half = SATURATION * self.unit / len(self.weights)
-        return self._share(
-            {term: value / (value + half) for term, value in frequency.items()}, self.everything
-        )
-
-    def _focus(self, fields: _Fields) -> float:
+    def _focus(self, title: Occurrences) -> float:
         """The share of the title that is the topic. Naming the place there neither helps nor hurts."""
-        if not (title := fields.get("title")) or not self.weights["title"]:
-            return 0
-        topical = {at for term in self.topic & title.held.keys() for at in title.positions[term]}
-        placed = {at for term in self.places & title.held.keys() for at in title.positions[term]} - topical
-        return len(topical) / max(1, title.length - len(placed))
+        topical = sum(count * title.held[term] for term, count in title.counts.items() if term in self.topic)
+        placed = sum(count for term, count in title.counts.items() if term in self.places)
+        return min(1, topical / max(1, title.length - placed))
+
+
+def _shares(rarity: Mapping[int, float], among: Collection[int]) -> dict[int, float]:
+    whole = sum(rarity[term] for term in among) or 1
+    return {term: rarity[term] / whole for term in among}
+
+
+def _weighed(amounts: Mapping[int, float], shares: Mapping[int, float]) -> float:
+    return sum([shares[term] * amount for term, amount in amounts.items() if term in shares])
 
 
 def _rarity(holding: int, datasets: int) -> float:

@@ -64,8 +64,12 @@ def stem(folded: str) -> str:
     language = stem_language(folded)
     if not hasattr(_stemmers, language):
         setattr(_stemmers, language, Stemmer.Stemmer(language, 0))
-    # Folding turned the Greek final sigma into the ordinary one, which the stemmer does too.
-    return getattr(_stemmers, language).stemWord(folded) or folded
+    if language == "russian":
+        # Its endings need the short i that folding took.
+        folded = regex.sub(r"(?<=[еиоы])и$", "й", folded)
+    root = getattr(_stemmers, language).stemWord(folded) or folded
+    # The Greek one keeps the iota of παραλίες, and drops that of παραλία.
+    return root.removesuffix("ι") if len(root) > 3 else root
 
 
 def forms(word: str) -> frozenset[str]:

@@ -5,9 +5,10 @@ import unicodedata
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import filterfalse
 
 from ckan.text import function_words, inflection
-from ckan.text.words import UNSPACED, WORD, fold, folded_words, words
+from ckan.text.words import UNSPACED, WORD, fold, folded_words
 
 _APOSTROPHES = ("'", "’", "`", "ʼ")
 _FILLER = re.compile("|".join(sorted(function_words.UNSPACED_FILLER, key=len, reverse=True)))
@@ -47,7 +48,7 @@ class Term:
 
 def query_terms(query: str) -> list[Term]:
     """The distinct words that carry the topic; all of them, if none does."""
-    query = unicodedata.normalize("NFC", query)
+    query = unicodedata.normalize("NFKC", query).replace("\N{SOFT HYPHEN}", "")
     typed = list(_whole_words(query))
     empty = function_words.empty_words(map(fold, typed))
     terms = []
@@ -57,8 +58,10 @@ def query_terms(query: str) -> list[Term]:
         elif _is_acronym(word, place, shouting=query.isupper()):
             terms.append(Term(word.lower(), acronym=True))
     distinct: list[Term] = []
-    for term in terms or [Term(word.lower()) for word in words(query)]:
-        if not any(inflection.stem(term.folded) == inflection.stem(seen.folded) for seen in distinct):
+    for term in terms or [Term(word.lower()) for word in WORD.findall(query)]:
+        if term.folded and not any(
+            inflection.stem(term.folded) == inflection.stem(seen.folded) for seen in distinct
+        ):
             distinct.append(term)
     return distinct
 
@@ -90,8 +93,9 @@ class Occurrences:
 
     # How much of each term is there: 1, or less for part of a run of Chinese.
     held: dict[int, float]
-    # Where each stands among the text's words, not counting function words.
-    positions: dict[int, list[int]]
+    # How many of the text's words are each term.
+    counts: dict[int, int]
+    # In words, not counting function words.
     length: int
 
 
@@ -105,7 +109,7 @@ class Matcher:
         self._texts: dict[str, Occurrences] = {}
         self._spaced = [(place, term) for place, term in enumerate(terms) if not term.pieces]
         self._unspaced = [(place, term) for place, term in enumerate(terms) if term.pieces]
-        self._acronyms = {place: term.folded.upper() for place, term in self._spaced if term.acronym}
+        self._acronyms = {place: term.text.upper() for place, term in self._spaced if term.acronym}
         self._skipped = function_words.FUNCTION_WORDS.union(function_words.ELISIONS).difference(
             term.folded for term in terms
         )
@@ -129,24 +133,22 @@ class Matcher:
         return found
 
     def _find(self, text: str) -> Occurrences:
-        content = [word for word in folded_words(text) if word not in self._skipped]
+        content = list(filterfalse(self._skipped.__contains__, folded_words(text)))
         self._learn(set(content))
-        positions: dict[int, list[int]] = {}
-        for position, word in enumerate(content):
-            if word in self._places:
-                for place in self._places[word]:
-                    positions.setdefault(place, []).append(position)
+        counts: dict[int, int] = {}
+        for word in filter(self._places.__contains__, content):
+            for place in self._places[word]:
+                counts[place] = counts.get(place, 0) + 1
         for place, capitals in self._acronyms.items():
-            if place in positions and capitals not in words(text):
-                del positions[place]
-        held = dict.fromkeys(positions, 1.0)
+            if place in counts and capitals not in WORD.findall(unicodedata.normalize("NFKC", text)):
+                del counts[place]
+        held = dict.fromkeys(counts, 1.0)
         for place, term in self._unspaced:
-            found = [(at, start) for at, word in enumerate(content) for start in _pieces_in(word, term)]
-            if found:
-                covered = {start + step for _, start in found for step in range(len(term.pieces[start]))}
-                held[place] = len(covered) / len(term.folded)
-                positions[place] = sorted({at for at, _ in found})
-        return Occurrences(held, positions, len(content))
+            if found := list(filter(None, (_pieces_in(word, term) for word in content))):
+                starts = {start for starts in found for start in starts}
+                covered = {start + step for start in starts for step in range(len(term.pieces[start]))}
+                held[place], counts[place] = len(covered) / len(term.folded), len(found)
+        return Occurrences(held, counts, len(content))
 
     def _learn(self, vocabulary: Set[str]) -> None:
         for word in vocabulary - self._seen:

@@ -1,0 +1,129 @@
+from datetime import UTC, datetime
+
+import pytest
+from django.utils import timezone
+
+from tests.ckan.catalogue import COMBINATIONS, DATASETS, HARVESTED, TABLE
+from tests.ckan.stand_in import Response, failure, success
+
+
+def test_a_search_result_has_the_agreed_keys(portal, ask):
+    found = ask("package_search", q="name:zz-markup", facet_field=["organization"])
+    [dataset] = found["results"]
+    assert list(dataset) == [
+        *("id", "name", "title", "notes", "organization", "tags"),
+        *("num_resources", "metadata_modified", "view_url"),
+    ]
+    assert (len(dataset["notes"]), dataset["notes"][-3:]) == (203, "...")
+    assert (dataset["organization"], dataset["view_url"]) == (
+        "Regione Solaria",
+        f"{portal.url}/dataset/zz-markup",
+    )
+    assert found["facets"] == {"organization": {"zz-regione": 1}}
+    assert found["search_facets"]["organization"]["items"][0]["display_name"] == "Regione Solaria"
+
+
+def test_the_default_query_is_the_whole_catalogue(portal, ask):
+    assert ask("package_search", rows="0") == {"count": len(DATASETS), "start": 0, "results": []}
+
+
+def test_a_page_replaces_start_and_rows(portal, ask):
+    found = ask("package_search", q="campione", sort="name asc", start=9, rows=9, page=2, page_size=2)
+    assert [dataset["name"] for dataset in found["results"]] == sorted(COMBINATIONS)[2:4]
+
+
+def test_recent_content_goes_by_the_date_of_issue_where_there_is_one(portal, ask, monkeypatch):
+    monkeypatch.setattr(timezone, "now", lambda: datetime(2030, 6, 9, 12, tzinfo=UTC))
+    some = "name:(zz-3 OR zz-4 OR zz-5 OR zz-6 OR zz-7)"
+    recent = ask("package_search", q=some, content_recent=True, content_recent_days=3000)
+    assert [dataset["name"] for dataset in recent["results"]] == ["zz-6", "zz-4", "zz-3"]
+    assert ask("package_search", q="issued:[NOW-30DAYS TO NOW]", rows=0)["count"] == 2
+    assert ask("package_search", q="issued:[NOW-29DAYS TO NOW]", rows=0)["count"] == 1
+
+
+def test_drafts_are_asked_for_as_drafts(serve, ask):
+    server = serve(name="test")
+    ask("package_search", include_drafts=True)
+    assert (server.calls[0].get("include_drafts"), server.calls[0].get("include_private")) == ("true", None)
+
+
+def test_a_dataset_is_shown_with_its_extras_and_resources(portal, ask):
+    shown = ask("package_show", id="zz-votes")
+    assert shown["organization"] == {"name": "zz-c_x001", "title": "Comune di Valbruma"}
+    assert (shown["frequency"], shown["issued"], shown["license_title"]) == ("ANNUAL", None, "zz")
+    table = shown["resources"][0]
+    assert (table["id"], table["size"], table["datastore_active"]) == (TABLE, 1536, True)
+    assert table["api_json_url"] == f"{portal.url}/api/3/action/resource_show?id={TABLE}"
+
+
+def test_the_holder_among_the_extras_beats_the_harvester_and_a_title_may_have_languages(serve, ask):
+    record = {
+        "title": {"de": "", "fr": "Eau"},
+        "holder_name": "A",
+        "extras": [{"key": "holder_name", "value": "B"}],
+    }
+    serve(lambda call: success(record), name="test")
+    shown = ask("package_show", id="x")
+    assert (shown["title"], shown["holder_name"]) == ("Eau", "B")
+
+
+def test_resources_are_listed_and_filtered_in_any_case(portal, ask):
+    everything = ask("list_resources", id="zz-votes")["resources"]
+    assert [(found["name"], found["format"], found["size"]) for found in everything[:2]] == [
+        ("Voti", "CSV", "1.5 KB"),
+        ("Unnamed Resource", "Unknown", None),
+    ]
+    listed = ask("list_resources", id="zz-votes", format_filter="csv")
+    assert (listed["total_resources"], listed["filtered_resources"], listed["format_filter"]) == (6, 2, "CSV")
+
+
+@pytest.mark.parametrize(
+    ("reply", "active"),
+    [
+        (success({"total": 1}), True),
+        (failure(404, "Not Found Error", "No"), False),
+        (Response(b"", 503), None),
+    ],
+)
+def test_the_source_portal_is_asked_about_a_harvested_resource(
+    portal, ask, serve, own_ports, public_names, reply, active
+):
+    source = serve(lambda call: reply)
+    own_ports[80] = source.server_port
+    public_names.add("source.test")
+    local, harvested = ask("list_resources", id="zz-votes", format_filter="csv", check_source_portal=True)[
+        "resources"
+    ]
+    assert "source_portal_url" not in local
+    assert (harvested["source_portal_url"], harvested["source_datastore_active"]) == (
+        "http://source.test",
+        active,
+    )
+    assert source.calls[0].get("resource_id") == HARVESTED
+
+
+def test_a_portal_cannot_point_the_source_check_at_a_private_address(ask, serve, own_ports):
+    private = serve()
+    own_ports[80] = own_ports[None] = private.server_port
+    serve(
+        lambda call: success({"resources": [{"url": f"http://localhost/resource/{HARVESTED}"}]}), name="test"
+    )
+    [resource] = ask("list_resources", id="x", check_source_portal=True)["resources"]
+    assert "not a public address" in resource["source_error"]
+    assert not private.calls
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "status", "explanation"),
+    [
+        ("package_show", {"id": "zz-none"}, 404, "package_show of 'zz-none' (HTTP 404): Not Found Error"),
+        ("package_search", {"sort": "name"}, 400, 'Invalid "sort" parameter'),
+        ("package_search", {"q": "metadata_created:soon"}, 400, "Search Error: Invalid Date String:'soon'"),
+        ("datastore_search", {"resource_id": TABLE, "sort": "none"}, 400, 'sort: invalid value "none"'),
+        ("datastore_search_sql", {"sql": f'SELECT none FROM "{TABLE}"'}, 400, 'column "none" does not exist'),
+    ],
+)
+def test_an_error_carries_ckans_own_explanation(portal, door, tool, arguments, status, explanation):
+    answer = door.call(f"ckan_{tool}", server_url="test", **arguments)
+    assert answer.status == status
+    assert explanation in answer.error

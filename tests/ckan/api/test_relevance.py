@@ -1,0 +1,102 @@
+import unicodedata
+
+import pytest
+
+from ckan.client.session import cached_answers
+from ckan.models import CachedRanking, ProbeVerdict
+from ckan.relevance.scoring import DEFAULT_WEIGHTS
+from tests.ckan.stand_in import failure, success
+
+
+def names(found):
+    return [dataset["name"] for dataset in found["results"]]
+
+
+def test_a_place_named_only_in_an_organisations_title_puts_its_dataset_first(portal, ask):
+    found = ask("find_relevant_datasets", query="idrante Comune di Valbruma", limit="3")
+    assert found["terms"] == ["idrante", "comune", "valbruma"]
+    assert (found["query"], found["weights"], found["returned"]) == (
+        "idrante Comune di Valbruma",
+        DEFAULT_WEIGHTS,
+        3,
+    )
+    first, second, _ = found["results"]
+    assert (first["name"], first["organization"], first["missing_terms"]) == (
+        "zz-1",
+        "Comune di Valbruma",
+        [],
+    )
+    assert (first["breakdown"]["title"], first["breakdown"]["organization"]) == (1.3, 0.7)
+    assert first["score"] == first["breakdown"]["total"] > second["score"]
+    assert not ProbeVerdict.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("query", "first"),
+    [
+        ("lavatoio Cantu Vecchia", "zz-4"),
+        ("dove sono i lavatoi di Roccafiorita?", "zz-5"),
+        ("umidita dell'orto", "zz-6"),
+        ("Łękowo", "zz-12"),
+        ("Spielplatz Bruecke", "zz-de"),
+        ("estaciones de autobús", "zz-es"),
+        ("electricite", "zz-fr"),
+        ("hopital", "zz-fr"),
+        ("ποιοτητα", "zz-el"),
+        ("ΠΑΡΑΛΙΑ", "zz-el"),
+        ("ספריה", "zz-he"),
+        ("青湖空气质量的数据", "zz-zh"),
+        ("UN delegations", "zz-un"),
+        ('Do you have the "lavatoi storici" of Roccafiorita?', "zz-5"),
+    ],
+)
+def test_the_right_dataset_is_first(portal, mcp, query, first):
+    found = mcp.call("ckan_find_relevant_datasets", server_url="test", query=query).data
+    assert names(found)[0] == first
+    assert found["results"][0]["missing_terms"] == []
+
+
+@pytest.mark.parametrize("query", ["ciclabilità", "ciclabilita", unicodedata.normalize("NFD", "CICLABILITÀ")])
+def test_a_word_matches_in_any_spelling_and_never_inside_another(portal, ask, query):
+    assert names(ask("find_relevant_datasets", query=query)) == ["zz-7"]
+
+
+def test_one_result_is_chosen_from_at_least_fifty_partial_records(portal, ask):
+    ask("find_relevant_datasets", query="idrante Comune di Valbruma", limit=1)
+    fetches = [call for call in portal.calls if call.get("rows") != "0"]
+    assert len(fetches) == 2
+    assert all(int(call.get("rows")) >= 50 and call.get("fl") for call in fetches)
+
+
+@pytest.mark.parametrize("reply", [success({"count": 0, "results": []}), failure(409, "Search Error", "No")])
+def test_the_portals_own_parser_serves_where_fields_find_nothing(portal, ask, reply):
+    portal.intercept = lambda call: reply if "text:" in call.get("q") else None
+    assert names(ask("find_relevant_datasets", query="lavatoi Cantù")) == ["zz-4", "zz-5"]
+
+
+def test_weights_replace_the_defaults_one_by_one(portal, ask):
+    found = ask("find_relevant_datasets", query="lavatoi Cantù", weights={"holder": 0, "tags": "6"})
+    assert found["weights"] == DEFAULT_WEIGHTS | {"holder": 0, "tags": 6}
+    assert names(found) == ["zz-5", "zz-4"]
+
+
+@pytest.mark.parametrize("weights", [{"titel": 1}, {"title": -1}, {"title": "nan"}, "{", "[1]"])
+def test_bad_weights_are_refused(door, weights):
+    answer = door.call("ckan_find_relevant_datasets", server_url="test", query="ab", weights=weights)
+    assert (answer.status, list(answer.fields)) == (400, ["weights"])
+
+
+def test_a_repeat_in_another_process_asks_the_portal_nothing_until_it_expires(portal, ask):
+    first = ask("find_relevant_datasets", query="lavat")
+    cached_answers.clear()
+    portal.calls.clear()
+    assert ask("find_relevant_datasets", query="lavat") == first
+    assert first["warnings"]
+    assert not portal.calls
+
+    CachedRanking.objects.update(expires_at="2000-01-01T00:00Z")
+    ask("find_relevant_datasets", query="lavatoi Cantù")
+    assert CachedRanking.objects.count() == 1
+    portal.calls.clear()
+    ask("find_relevant_datasets", query="lavat")
+    assert portal.calls
