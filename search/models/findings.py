@@ -31,6 +31,9 @@ class StandardCitation(Finding):
     title = models.TextField(blank=True, db_collation="C")
     flag = models.TextField(blank=True, db_collation="C")
 
+    class Meta(Finding.Meta):
+        indexes = [models.Index(name="citation_by_standard", fields=["key", "spec"])]
+
 
 class CrossReference(Finding):
     pk = models.CompositePrimaryKey("spec", "position", "start")

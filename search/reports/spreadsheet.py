@@ -1,10 +1,8 @@
 """CSV that a spreadsheet shows as it was written: nothing runs, and no text turns into a number or date."""
 
-import csv
-import io
 import re
 from collections.abc import Sequence
-from itertools import zip_longest
+from functools import lru_cache
 
 # Without it, Excel reads UTF-8 as the local code page.
 BYTE_ORDER_MARK = "\ufeff"
@@ -19,26 +17,29 @@ _CONVERTED = re.compile(
     re.IGNORECASE,
 )
 # A year reads the same as a number, and no locale makes one of a section number or citation.
-_UNHARMED = re.compile(r"[1-9]\d{0,9}|\d\d \d\d \d\d(?:\.\d\d(?: \d\d)?)?(?: [\d.]+)?")
+_UNHARMED = re.compile(r"0|[1-9]\d{0,9}|\d\d \d\d \d\d(?:\.\d\d(?: \d\d)?)?(?: [\d.]+)?")
 
 
 def csv_record(values: Sequence[object]) -> str:
     """One record; text that is too long for a cell goes on in the same column of further records."""
-    columns = [_pieces(value) for value in values]
-    text = io.StringIO()
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(zip_longest(*columns, fillvalue=""))
-    return text.getvalue()
+    cells = [value if type(value) is str else _plain(value) for value in values]
+    longest = max(map(len, cells))
+    return "".join(
+        ",".join([_quoted(cell[start : start + _LONGEST_CELL]) for cell in cells]) + "\r\n"
+        for start in range(0, longest or 1, _LONGEST_CELL)
+    )
 
 
-def _pieces(value: object) -> list[str | int]:
+def _plain(value: object) -> str:
     if isinstance(value, bool):
-        return ["yes" if value else "no"]
-    if isinstance(value, int):
-        return [value]
-    text = "; ".join(value) if isinstance(value, list) else str(value or "")
-    return [
-        _as_text(text[start : start + _LONGEST_CELL]) for start in range(0, len(text) or 1, _LONGEST_CELL)
-    ]
+        return "yes" if value else "no"
+    return "; ".join(value) if isinstance(value, list) else "" if value is None else str(value)
+
+
+# Most cells repeat the row above.
+@lru_cache(maxsize=256)
+def _quoted(text: str) -> str:
+    return '"' + _as_text(text).replace('"', '""') + '"'
 
 
 def _as_text(text: str) -> str:

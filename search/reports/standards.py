@@ -1,9 +1,10 @@
 """Which standards a set of specs cites, where, and in which editions."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
 
 from django.db.models import QuerySet
 
@@ -16,23 +17,22 @@ from search.reports.window import Row, Window
 from specr.operations import Reply
 
 UNDATED = "undated"
-_SELECTED = "spec_id = ANY(%(specs)s) AND (%(hidden)s OR NOT hidden)"
+_SELECTED = "FROM search_standardcitation WHERE spec_id = ANY(%(specs)s) AND (%(hidden)s OR NOT hidden)"
 
 
-@dataclass(slots=True)
-class _Standard:
-    names: Counter[str] = field(default_factory=Counter)
-    editions: set[str] = field(default_factory=set)
-    titles: set[str] = field(default_factory=set)
-    # The spec of each citation, by the citation's flag.
-    specs: dict[str, list[int]] = field(default_factory=dict)
-
-    @property
-    def flags(self) -> list[str]:
-        """An undated citation asks for the latest edition, and so contradicts none."""
-        kinds = Counter(edition[0].isdigit() for edition in self.editions if edition)
-        disagree = [Flag.EDITIONS_DISAGREE.value] if any(count > 1 for count in kinds.values()) else []
-        return disagree + sorted(filter(None, self.specs))
+class _Cited(NamedTuple):
+    key: str
+    position: int
+    start: int
+    name: str
+    title: str
+    edition: str
+    listed: bool
+    flag: str
+    spec: int
+    paragraph_id: str
+    label: str
+    hidden: bool
 
 
 class StandardsReport:
@@ -40,100 +40,89 @@ class StandardsReport:
         self.heads = section_heads(specs)
         self.order = {pk: index for index, pk in enumerate(self.heads)}
         # These two flags belong to single citations, and then only those are listed.
-        self.citation_flag = flag if flag in (Flag.NOT_LISTED, Flag.NOT_CITED) else ""
-        self.parameters = {"specs": list(self.heads), "hidden": hidden, "flag": self.citation_flag}
-        found = self._standards(q)
-        keys = sorted((key for key in found if not flag or flag in found[key].flags), key=_in_natural_order)
-        self.standards = {key: found[key] for key in keys}
-        self.total = sum(len(self._cited_in(key)) for key in keys)
+        self.flag = flag if flag in (Flag.NOT_LISTED, Flag.NOT_CITED) else ""
+        self.parameters = {"specs": list(self.heads), "hidden": hidden, "flag": self.flag}
+        condition, pattern = _condition(q)
+        # Years disagree with years, and revisions with revisions. An undated citation contradicts none.
+        rows = query(
+            f"""
+            SELECT key, count(*) FILTER (WHERE %(flag)s IN ('', flag)), coalesce(
+                min(edition) FILTER (WHERE edition > '') < max(edition) FILTER (WHERE edition < 'A')
+                OR min(edition) FILTER (WHERE edition >= 'A') < max(edition), false
+            )
+            {_SELECTED} AND {condition} GROUP BY key
+            """,
+            self.parameters | pattern,
+        )
+        rows.sort(key=lambda row: _in_natural_order(row[0]))
+        self.disagreeing = {key for key, _, disagree in rows if disagree}
+        self.counts = {
+            key: count
+            for key, count, disagree in rows
+            if count and (disagree or flag != Flag.EDITIONS_DISAGREE)
+        }
+        self.total = sum(self.counts.values())
 
     def summary(self, window: Window) -> Reply:
-        total = len(self.standards)
-        rows = window.fill(map(self._head, list(self.standards)[window.rows(total)]))
+        total = len(self.counts)
+        rows = window.fill(standard for standard, _ in self._read(list(self.counts)[window.rows(total)]))
         return Reply(rows, window.meta(total, len(rows), "standards", "narrow it with q, flag or division"))
 
     def page(self, window: Window) -> Reply:
         rows, returned = window.nest(self.citations(window.rows(self.total)), "citations")
-        meta = window.meta(
-            self.total, returned, "citations", "ask for summary=true, or for one standard with q"
-        )
-        return Reply(rows, meta | {"standards": len(self.standards)})
+        shortcut = "ask for summary=true, or for one standard with q"
+        meta = window.meta(self.total, returned, "citations", shortcut)
+        return Reply(rows, meta | {"standards": len(self.counts)})
 
     def citations(self, rows: slice) -> Iterator[tuple[Row, Row]]:
         """(standard, citation) pairs: by standard, then in document order."""
-        keys, within = covering(((key, len(self._cited_in(key))) for key in self.standards), rows)
-        found = query(
-            f"""
-            SELECT key, position, start, edition, listed, flag, {PLACE_COLUMNS} FROM search_standardcitation
-            WHERE {_SELECTED} AND key = ANY(%(keys)s) AND %(flag)s IN ('', flag)
-            """,
-            self.parameters | {"keys": keys},
-        )
-        ranks = {key: rank for rank, key in enumerate(keys)}
-        found.sort(key=lambda row: (ranks[row[0]], self.order[row[6]], row[1], row[2]))
-        current, standard = None, {}
-        for key, _, _, edition, listed, flag, spec, *where in found[within]:
-            if key != current:
-                current, standard = key, self._head(key)
-            citation = place(self.heads[spec], *where)
-            citation.update(edition=edition or UNDATED, listed=listed, flag=flag or None)
+        keys, within = covering(self.counts.items(), rows)
+        pairs = ((standard, cited) for standard, citations in self._read(keys) for cited in citations)
+        for standard, cited in islice(pairs, within.start, within.stop):
+            citation = place(self.heads[cited.spec], cited.paragraph_id, cited.label, cited.hidden)
+            citation.update(edition=cited.edition or UNDATED, listed=cited.listed, flag=cited.flag or None)
             yield standard, citation
 
-    def _standards(self, q: str) -> dict[str, _Standard]:
-        wanted = "key IN (SELECT key FROM search_standardcitation WHERE {} AND {})"
-        condition, pattern = _condition(q)
-        rows = query(
+    def _read(self, keys: list[str]) -> Iterator[tuple[Row, list[_Cited]]]:
+        by_key: dict[str, list[_Cited]] = {key: [] for key in keys}
+        for row in query(
             f"""
-            SELECT key, name, edition, flag, max(title), string_agg(spec_id::text, ' ')
-            FROM search_standardcitation
-            WHERE {_SELECTED} AND {wanted.format(_SELECTED, condition) if "title" in condition else condition}
-            GROUP BY key, name, edition, flag
+            SELECT key, position, start, name, title, edition, listed, flag, {PLACE_COLUMNS}
+            {_SELECTED} AND key = ANY(%(keys)s)
             """,
-            self.parameters | pattern,
-        )
-        standards: dict[str, _Standard] = {}
-        for key, name, edition, flag, title, specs in rows:
-            standard = standards.get(key) or standards.setdefault(key, _Standard())
-            cited_in = list(map(int, specs.split()))
-            standard.names[name] += len(cited_in)
-            standard.editions.add(edition)
-            standard.titles.add(title)
-            standard.specs.setdefault(flag, []).extend(cited_in)
-        return standards
-
-    def _cited_in(self, key: str) -> list[int]:
-        by_flag = self.standards[key].specs
-        return by_flag[self.citation_flag] if self.citation_flag else sum(by_flag.values(), [])  # noqa: RUF017
-
-    def _head(self, key: str) -> Row:
-        standard, cited_in = self.standards[key], self._cited_in(key)
-        return {
-            "designation": min(standard.names, key=lambda name: (-standard.names[name], name)),
-            "title": max(standard.titles),
-            "editions": sorted(edition or UNDATED for edition in standard.editions),
-            "flags": standard.flags,
-            "sections": sorted({self.heads[spec].number for spec in cited_in}),
-            "citationCount": len(cited_in),
-        }
+            self.parameters | {"keys": keys},
+        ):
+            by_key[row[0]].append(_Cited._make(row))
+        for key, everywhere in by_key.items():
+            citations = [cited for cited in everywhere if self.flag in ("", cited.flag)]
+            citations.sort(key=lambda cited: (self.order[cited.spec], cited.position, cited.start))
+            names = [cited.name for cited in everywhere]
+            disagree = [Flag.EDITIONS_DISAGREE.value] if key in self.disagreeing else []
+            standard = {
+                "designation": max(sorted(set(names)), key=names.count),
+                "title": max(cited.title for cited in everywhere),
+                "editions": sorted({cited.edition or UNDATED for cited in everywhere}),
+                "flags": disagree + sorted({cited.flag for cited in everywhere if cited.flag}),
+                "sections": sorted({self.heads[cited.spec].number for cited in citations}),
+                "citationCount": len(citations),
+            }
+            yield standard, citations
 
 
 def _condition(q: str) -> tuple[str, Row]:
     """A designation finds that standard and its parts; any other words are looked for in names and titles."""
     text = " ".join(plain(q).split())
-    if not text:
-        return "true", {}
     found = designation_at_start(text.upper())
-    by_words = r"name || ' ' || title ~* %(words)s"
-    words = (
-        r"\m" + r"\W*".join(re.findall(r"[^\W\d_]+|\d+", text)) + (r"(?!\d)" if text[-1].isdigit() else "")
-    )
-    if words == r"\m":
-        return "false", {}
-    if not found:
-        return by_words, {"words": words}
-    by_key = "(key = %(key)s OR starts_with(key, %(key)s || '.') OR starts_with(key, %(key)s || ' '))"
-    # "C150" and "SP-58" read as a designation too, but name no issuer that a key would begin with.
-    return (by_key, {"key": found.key}) if _names_issuer(found.key) else (by_words, {"words": words})
+    # "SP-58" reads as a designation too, but names no issuer that a key would begin with.
+    if found and _names_issuer(found.key):
+        parts = "starts_with(key, %(key)s || '.') OR starts_with(key, %(key)s || ' ')"
+        return f"(key = %(key)s OR {parts})", {"key": found.key}
+    if not (words := re.findall(r"[^\W\d_]+|\d+", text)):
+        return "false" if text else "true", {}
+    pattern = r"\m" + r"\W*".join(words) + (r"(?!\d)" if words[-1].isdigit() else "")
+    return f"key = ANY(ARRAY(SELECT DISTINCT key {_SELECTED} AND name || ' ' || title ~* %(words)s))", {
+        "words": pattern
+    }
 
 
 def _names_issuer(key: str) -> bool:
@@ -141,6 +130,7 @@ def _names_issuer(key: str) -> bool:
     return first in KNOWN_ISSUERS or first.isdigit() or first in ("MIL", "FED")
 
 
+@lru_cache(maxsize=16384)
 def _in_natural_order(key: str) -> str:
     """C33 comes before C150."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(7), key)

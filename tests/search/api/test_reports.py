@@ -168,3 +168,16 @@ def test_a_reply_past_the_limit_is_refused_rather_than_cut(rest, specs, monkeypa
     monkeypatch.setattr(window, "MAX_REPORT_ROWS", 3)
     assert "download it as CSV" in rest.call("list_standards").error
     assert rest.call("list_standards", limit=3).meta["cut"]
+
+
+@pytest.mark.parametrize(
+    ("cited", "flags"),
+    [
+        ("ASTM C150-20 and ASTM C150", []),
+        ("MIL-A-3316B and MIL-A-3316C", ["editions_disagree"]),
+        ("TIA-568-C and TIA-568-2009", []),
+    ],
+)
+def test_only_editions_of_one_kind_can_disagree(rest, seed, cited, flags):
+    seed(f"2.1 MATERIALS\n  Meet {cited}.")
+    assert columns(rest.call("list_standards").data, "citationCount", "flags") == [(2, flags)]

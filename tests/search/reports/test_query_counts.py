@@ -20,7 +20,7 @@ PART 1 GENERAL
         ("get_spec", {"id": "03 10 00", "article": "1.2"}, 5),
         ("get_paragraph", {"id": "03 10 00 1.2.A"}, 5),
         ("list_standards", {}, 4),
-        ("list_standards", {"summary": True}, 3),
+        ("list_standards", {"summary": True}, 4),
         ("get_references", {}, 4),
         ("get_register", {"kind": "submittals"}, 4),
         ("list_unedited", {}, 4),
