@@ -35,6 +35,8 @@ RECORD = np.dtype(
         ("flags", ">i2"),
     ]
 )
+# Lengths are kept in a byte.
+LONGEST = 255
 
 
 class Flag(IntFlag):
@@ -71,15 +73,15 @@ class Corpus:
         self.size = len(records)
         self.ids = records["id"].astype(np.min_scalar_type(records["id"].max(initial=0)))
         self.fingerprints = records["fingerprint"].astype(np.int64)
-        self.parts = records["part"].astype(np.int16)
+        self.parts = np.minimum(records["part"], 255).astype(np.uint8)
         self.flags = records["flags"].astype(np.uint8)
-        self.lengths = records["lengths"].astype(np.int16)
-        self.mean_lengths = np.maximum(1, [column.sum() / max(1, self.size) for column in self.lengths.T])
+        self.lengths = np.minimum(records["lengths"], LONGEST).astype(np.uint8)
+        self.mean_lengths = [max(1.0, int(column.sum()) / max(1, self.size)) for column in self.lengths.T]
         by_id = np.argsort(spec_ids)
         self.sorted_spec_ids = np.array(spec_ids, dtype=np.int32)[by_id]
         self.starts_by_spec_id = self.starts[by_id]
         # With room for what is worked out on first use.
-        self.nbytes = 28 * self.size + 700 * len(specs)
+        self.nbytes = 20 * self.size + 700 * len(specs)
 
     def spec_places(self, numbers: Numbers) -> NDArray[np.intp]:
         """For each paragraph, the place of its spec in `specs`."""

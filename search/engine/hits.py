@@ -8,7 +8,7 @@ from django.db.models.functions import Left
 
 from search.engine import tsquery
 from search.engine.corpus import Corpus, Numbers
-from search.engine.postings import is_among
+from search.engine.occurrences import is_among
 from search.engine.snippets import Marker, headline, literal_parts, snippet_html
 from search.engine.statements import LexemeQuery, Slot, Statement, array_literal, has_id
 from search.engine.terms import Reading

@@ -36,7 +36,7 @@ def _rank_covers() -> QuerySet[Paragraph, tuple[int, float]]:
 
 def _aboutness(corpus: Corpus, reading: Reading, numbers: Numbers) -> Shares:
     """BM25 once more, from 0 to 1, with sections for documents and paragraphs for occurrences."""
-    terms = [lists for term in reading.terms if (lists := [f.postings for f in term.forms if f.postings])]
+    terms = [lists for term in reading.terms if (lists := term.lists)]
     if not terms:
         return np.zeros(len(numbers))
     places = corpus.spec_places(numbers)

@@ -4,52 +4,66 @@ import numpy as np
 from numpy.typing import NDArray
 
 from search.engine.corpus import Corpus, Numbers
-from search.engine.postings import is_among
+from search.engine.postings import Postings
 from search.engine.terms import Reading, Term
 
-# A binary search costs about as much as marking or reading this many cells of a table.
-SEARCH_COST = 12
+# A binary search costs about as much as writing or reading this many cells of a table.
+SEARCH_COST = 10
 
 
 def matches(corpus: Corpus, reading: Reading, *, needs_all: bool) -> Numbers:
-    needed = sorted((term for term in reading.terms if needs_all or term.is_required), key=_size)
-    in_text = (form.postings.text_numbers for term in reading.terms for form in term.forms)
-    if needed:
-        found = _union(corpus, lists_of(needed[0]))
-        for term in needed[1:]:
-            found = found[held(corpus, found, lists_of(term))]
-        found = found[held(corpus, found, list(in_text))] if len(found) else found
+    needed = [term.lists for term in reading.terms if needs_all or term.is_required]
+    needed.sort(key=lambda lists: sum(map(len, lists)))
+    if len(reading.terms) == 1 or not needed:
+        found = _union(corpus, [postings.text_only() for postings in _lists(reading.terms)])
     else:
-        found = _union(corpus, list(in_text))
-    if unwanted := [form.postings.text_numbers for term in reading.excluded for form in term.forms]:
-        found = found[~held(corpus, found, unwanted)]
-    return found
+        found = _union(corpus, needed[0])
+        for lists in needed[1:]:
+            found = found.compress(best_impacts(corpus, found, lists) > 0)
+        found = found.compress(_in_text(corpus, found, reading.terms))
+    return found.compress(~_in_text(corpus, found, reading.excluded)) if reading.excluded else found
 
 
-def lists_of(term: Term) -> list[Numbers]:
-    return [form.postings.numbers for form in term.forms]
+def best_impacts(
+    corpus: Corpus, numbers: Numbers, lists: list[Postings], weights: list[float] | None = None
+) -> NDArray[np.float32]:
+    """For each of the paragraphs, the greatest weighted impact in any of the lists; 0 if none has it."""
+    weighted = zip(lists, np.array(weights or [1] * len(lists), dtype=np.float32), strict=True)
+    if _table_pays(corpus, numbers, lists):
+        table = np.zeros(corpus.size, dtype=np.float32)
+        for postings, weight in weighted:
+            np.maximum.at(table, postings.numbers, postings.impacts * weight)
+        return table.take(numbers)
+    best = np.zeros(len(numbers), dtype=np.float32)
+    for postings, weight in weighted:
+        np.maximum(best, postings.impacts_at(numbers) * weight, out=best)
+    return best
 
 
-def held(corpus: Corpus, numbers: Numbers, lists: list[Numbers]) -> NDArray[np.bool_]:
-    """For each of the numbers, whether any of the lists has it."""
-    if len(numbers) * len(lists) * SEARCH_COST > sum(map(len, lists)) + corpus.size // 50:
-        return _marked(corpus, lists).take(numbers)
-    found = np.zeros(len(numbers), dtype=bool)
-    for each in lists:
-        found |= is_among(numbers, each)
-    return found
+def _table_pays(corpus: Corpus, numbers: Numbers, lists: list[Postings]) -> bool:
+    return len(numbers) * len(lists) * SEARCH_COST > sum(map(len, lists)) + corpus.size // 20
 
 
-def _size(term: Term) -> int:
-    return sum(map(len, lists_of(term)))
+def _in_text(corpus: Corpus, numbers: Numbers, terms: list[Term]) -> NDArray[np.bool_]:
+    lists = _lists(terms)
+    if _table_pays(corpus, numbers, lists):
+        return _marked(corpus, [postings.text_only() for postings in lists]).take(numbers)
+    impacts = np.zeros(len(numbers), dtype=np.uint16)
+    for postings in lists if len(numbers) else ():
+        impacts |= postings.impacts_at(numbers)
+    return impacts & 1 > 0
 
 
-def _union(corpus: Corpus, lists: list[Numbers]) -> Numbers:
-    return lists[0] if len(lists) == 1 else np.flatnonzero(_marked(corpus, lists)).astype(np.int32)
+def _lists(terms: list[Term]) -> list[Postings]:
+    return [postings for term in terms for postings in term.lists]
 
 
-def _marked(corpus: Corpus, lists: list[Numbers]) -> NDArray[np.bool_]:
+def _union(corpus: Corpus, lists: list[Postings]) -> Numbers:
+    return lists[0].numbers if len(lists) == 1 else np.flatnonzero(_marked(corpus, lists)).astype(np.int32)
+
+
+def _marked(corpus: Corpus, lists: list[Postings]) -> NDArray[np.bool_]:
     marks = np.zeros(corpus.size, dtype=bool)
-    for numbers in lists:
-        marks[numbers] = True
+    for postings in lists:
+        marks[postings.numbers.astype(np.intp)] = True
     return marks

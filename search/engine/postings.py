@@ -1,8 +1,8 @@
-"""Where a word or a run of words stands in a corpus, and what that is worth by BM25F."""
+"""The paragraphs that have a word or a run of words, and what it is worth to each by BM25F."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache
 from math import log
 
 import numpy as np
@@ -10,33 +10,22 @@ from numpy.typing import NDArray
 
 from search.engine import weights
 from search.engine.cache import recall_or_load
-from search.engine.corpus import Corpus, Flag, Numbers
+from search.engine.corpus import LONGEST, Corpus, Flag, Numbers
 from search.engine.lexemes import Sequence
-from specr.database import fetch_rows
+from search.engine.occurrences import FIELD_SIZE, Keys, find_occurrences
 
-# Ascending `paragraph number << 16 | field << 14 | word position`, so the next word's key is one more.
-Keys = NDArray[np.int64]
-
-_ROW = np.dtype([("spec_id", ">i4"), ("length", ">i4")])
-_OCCURRENCE = np.dtype([("ordinal", ">i4"), ("place", ">i2")])
-_READ = """
-SELECT wanted, list.* FROM unnest(%b::text[]) AS wanted, LATERAL (
-    SELECT string_agg(int8send(spec_id::bigint << 32 | length(occurrences)), ''), string_agg(occurrences, '')
-    FROM unnest(%s::integer[], %s::integer[]) AS run (first, last), LATERAL (
-        SELECT spec_id, occurrences FROM search_postings
-        WHERE lexeme = wanted AND spec_id BETWEEN first AND last OFFSET 0
-    ) AS found
-) AS list
-"""
+FULL_IMPACT = 65536
+_ONE = 1 << 16
+_OPENING_ROW = 4
 
 
 @dataclass(frozen=True, slots=True)
 class Postings:
     numbers: Numbers
-    # Saturated frequency, from 0 to 1, times what this kind of paragraph is worth.
-    impacts: NDArray[np.float32]
-    # Those that have it in their own text, and not only above it.
-    text_numbers: Numbers
+    # The impact: saturated frequency times what this kind of paragraph is worth, in 65,536ths. It is odd
+    # when the words stand in the paragraph's own text, and even when only above it. That saves an array,
+    # and so the cache holds nearly every word that is ever asked.
+    impacts: NDArray[np.uint16]
     # Inverse document frequency among paragraphs, and among specs.
     rarity: float
     rarity_in_specs: float
@@ -48,101 +37,79 @@ class Postings:
 
     @property
     def nbytes(self) -> int:
-        return self.numbers.nbytes + self.impacts.nbytes + self.text_numbers.nbytes
+        return self.numbers.nbytes + self.impacts.nbytes
 
     @property
     def weight(self) -> float:
         return self.rarity * self.focus
 
     def text_only(self) -> "Postings":
-        impacts = self.impacts[np.searchsorted(self.numbers, self.text_numbers)]
-        return replace(self, numbers=self.text_numbers, impacts=impacts)
+        in_text = (self.impacts & 1).astype(bool)
+        return replace(self, numbers=self.numbers.compress(in_text), impacts=self.impacts.compress(in_text))
+
+    def impacts_at(self, numbers: Numbers) -> NDArray[np.uint16]:
+        """0 for a paragraph that is not listed."""
+        if not self:
+            return np.zeros(len(numbers), dtype=np.uint16)
+        places = self.numbers.searchsorted(numbers)
+        return self.impacts.take(places, mode="clip") * (self.numbers.take(places, mode="clip") == numbers)
 
 
 def read_postings(corpus: Corpus, sequences: Iterable[Sequence]) -> dict[Sequence, Postings]:
-    return recall_or_load((corpus.key, "postings"), sequences, partial(_build, corpus))
+    def build(missing: list[Sequence]) -> dict[Sequence, Postings]:
+        return {sequence: _weigh(corpus, keys) for sequence, keys in find_occurrences(corpus, missing)}
 
-
-def is_among(numbers: NDArray[np.integer], ascending: NDArray[np.integer]) -> NDArray[np.bool_]:
-    if not len(ascending):
-        return np.zeros(len(numbers), dtype=bool)
-    return ascending.take(np.searchsorted(ascending, numbers), mode="clip") == numbers
-
-
-def _build(corpus: Corpus, sequences: list[Sequence]) -> dict[Sequence, Postings]:
-    lexemes = list({lexeme for sequence in sequences for lexeme in sequence})
-    rows = fetch_rows(_READ, [lexemes, *corpus.spec_id_ranges])
-    keys = {lexeme: _decode(corpus, heads, packed) for lexeme, heads, packed in rows}
-    return {
-        sequence: _weigh(corpus, _adjacent([keys[lexeme] for lexeme in sequence])) for sequence in sequences
-    }
-
-
-def _decode(corpus: Corpus, heads: bytes | None, packed: bytes) -> Keys:
-    if not heads:
-        return np.empty(0, dtype=np.int64)
-    rows, occurrences = np.frombuffer(heads, _ROW), np.frombuffer(packed, _OCCURRENCE)
-    spec_ids, counts = rows["spec_id"].astype(np.int32), rows["length"] // _OCCURRENCE.itemsize
-    places = np.searchsorted(corpus.sorted_spec_ids, spec_ids)
-    keys = np.repeat(corpus.starts_by_spec_id[places].astype(np.int64), counts)
-    keys += occurrences["ordinal"]
-    keys <<= 16
-    keys += occurrences["place"]
-    keys += 1 << 15
-    # A range of ids may take in specs that were not selected.
-    selected = corpus.sorted_spec_ids[places] == spec_ids
-    if not selected.all():
-        keys = keys[np.repeat(selected, counts)]
-    keys.sort()
-    return keys
-
-
-def _adjacent(words: list[Keys]) -> Keys:
-    """Where the words stand one after another, found by stepping outward from the rarest."""
-    rarest = min(range(len(words)), key=lambda at: len(words[at]))
-    starts = words[rarest] - rarest
-    for step in sorted(range(len(words)), key=lambda at: abs(at - rarest))[1:]:
-        starts = starts[is_among(starts + step, words[step])]
-    return starts
+    return recall_or_load((corpus.key, "postings"), sequences, build)
 
 
 def _weigh(corpus: Corpus, keys: Keys) -> Postings:
-    paragraphs = (keys >> 16).astype(np.int32)
-    places = keys.astype(np.uint16)
-    fields = places >> 14
-    is_first = np.ones(len(keys), dtype=bool)
-    np.not_equal(paragraphs[1:], paragraphs[:-1], out=is_first[1:])
-    firsts = np.flatnonzero(is_first)
-    numbers = paragraphs.take(firsts)
+    if not len(keys):
+        return _NOWHERE
+    paragraphs, places = keys >> 16, keys.astype(np.uint16)
+    firsts = np.flatnonzero(np.concatenate([[True], paragraphs[1:] != paragraphs[:-1], [True]]))
+    numbers = paragraphs.take(firsts[:-1])
 
-    worth = _occurrence_worth(corpus, paragraphs, fields, places)
-    frequencies = np.bincount(np.cumsum(is_first) - 1, worth, minlength=len(numbers)).astype(np.float32)
-    impacts = frequencies / (frequencies + weights.K1) * _WORTH_BY_FLAGS.take(corpus.flags.take(numbers))
-    specs = np.count_nonzero(np.diff(numbers.searchsorted(corpus.starts)))
+    # Whole numbers, so that a difference of two running sums is exact and equal paragraphs tie.
+    sums = np.zeros(len(keys) + 1, dtype=np.int64)
+    np.cumsum(_occurrence_worth(corpus, paragraphs, places), out=sums[1:])
+    frequencies = np.diff(sums.take(firsts)).astype(np.float32)
+    shares = (
+        frequencies / (frequencies + weights.K1 * _ONE) * _WORTH_BY_FLAGS.take(corpus.flags.take(numbers))
+    )
+    # Keys ascend, and the text is the first field.
+    in_text = places.take(firsts[:-1]) < FIELD_SIZE
+    impacts = ((shares * (FULL_IMPACT // 2 - 2)).astype(np.uint16) + 1) << 1 | in_text
     return Postings(
-        numbers=numbers,
+        numbers=numbers.astype(np.int32),
         impacts=impacts,
-        # Keys ascend, and the text is the first field.
-        text_numbers=numbers[fields.take(firsts) == 0],
         rarity=_rarity(len(numbers), corpus.size),
-        rarity_in_specs=_rarity(specs, len(corpus.specs)),
-        focus=float(impacts.mean()) if len(numbers) else 0.0,
+        rarity_in_specs=_rarity(
+            np.count_nonzero(np.diff(numbers.searchsorted(corpus.starts))), len(corpus.specs)
+        ),
+        focus=float(shares.sum()) / len(numbers),
     )
 
 
-def _occurrence_worth(
-    corpus: Corpus, paragraphs: Numbers, fields: NDArray[np.uint16], places: NDArray[np.uint16]
-) -> NDArray[np.float32]:
-    """What each occurrence adds to its paragraph's frequency: its field's weight, for that field's length."""
+def _occurrence_worth(corpus: Corpus, paragraphs: Keys, places: NDArray[np.uint16]) -> NDArray[np.int64]:
+    """What each occurrence adds to its paragraph's frequency, by its field and that field's length."""
+    fields = places // FIELD_SIZE
     lengths = corpus.lengths.take(paragraphs * 2 + (fields & 1))
-    mean_text, mean_heading = corpus.mean_lengths
-    slopes = np.array([weights.LENGTH / mean_text, weights.LENGTH / mean_heading, 0, 0], dtype=np.float32)
-    floors = np.array([1 - weights.LENGTH, 1 - weights.LENGTH, 1, 1], dtype=np.float32)
-    worth = np.array(weights.FIELDS, dtype=np.float32).take(fields)
-    worth /= floors.take(fields) + slopes.take(fields) * lengths
     # Beyond the text's field, a place is too large to pass this test.
-    worth[places <= lengths // weights.OPENING_DIVISOR] *= weights.OPENING
-    return worth
+    in_opening = places <= lengths // weights.OPENING_DIVISOR
+    rows = fields + in_opening * np.uint16(_OPENING_ROW)
+    return _worth_table(*corpus.mean_lengths).take(rows * (LONGEST + 1) + lengths)
+
+
+@lru_cache(maxsize=64)
+def _worth_table(mean_text: float, mean_heading: float) -> NDArray[np.int64]:
+    """A row for each field and one for the text's opening; a column for each length."""
+    lengths = np.arange(LONGEST + 1)
+    text, heading = (
+        1 - weights.LENGTH + weights.LENGTH * lengths / mean for mean in (mean_text, mean_heading)
+    )
+    unscaled = np.ones(len(lengths))
+    rows = zip([*weights.FIELDS, weights.OPENING], [text, heading, unscaled, unscaled, text], strict=True)
+    return np.array([_ONE * weight / factor for weight, factor in rows]).astype(np.int64)
 
 
 def _rarity(having: int, among: int) -> float:
@@ -158,3 +125,4 @@ def _worth_of(flags: Flag) -> float:
 
 
 _WORTH_BY_FLAGS = np.array([_worth_of(Flag(flags)) for flags in range(2 * max(Flag))], dtype=np.float32)
+_NOWHERE = Postings(np.empty(0, dtype=np.int32), np.empty(0, dtype=np.uint16), 0, 0, 0)

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from search.engine import weights
 from search.engine.corpus import Corpus, Numbers
 from search.engine.leaders import raise_factors
-from search.engine.matching import SEARCH_COST, held
-from search.engine.terms import Form, Reading, Term
+from search.engine.matching import best_impacts
+from search.engine.postings import FULL_IMPACT
+from search.engine.terms import Reading
 
 Scores = NDArray[np.float32]
 # Places in an array of matches.
@@ -21,7 +22,8 @@ def score(corpus: Corpus, reading: Reading, numbers: Numbers, *, needs_all: bool
     scores = np.zeros(len(numbers), dtype=np.float32)
     present = np.zeros(len(numbers), dtype=np.uint8 if len(reading.terms) < 256 else np.uint32)
     for term in reading.terms:
-        worth = _worth(corpus, term, numbers)
+        worths = [form.weight / FULL_IMPACT for form in term.forms if form.postings]
+        worth = best_impacts(corpus, numbers, term.lists, worths)
         scores += worth
         present += worth > 0
     if not needs_all:
@@ -32,34 +34,11 @@ def score(corpus: Corpus, reading: Reading, numbers: Numbers, *, needs_all: bool
     return scores
 
 
-def _worth(corpus: Corpus, term: Term, numbers: Numbers) -> Scores:
-    forms = [form for form in term.forms if form.postings]
-    if (
-        len(numbers) * len(forms) * SEARCH_COST
-        > sum(len(form.postings) for form in forms) + corpus.size // 12
-    ):
-        table = np.zeros(corpus.size, dtype=np.float32)
-        for form in forms:
-            np.maximum.at(table, form.postings.numbers, form.postings.impacts * form.weight)
-        return table.take(numbers)
-    worth = np.zeros(len(numbers), dtype=np.float32)
-    for form in forms:
-        np.maximum(worth, _looked_up(form, numbers), out=worth)
-    return worth
-
-
-def _looked_up(form: Form, numbers: Numbers) -> Scores:
-    postings = form.postings
-    places = np.searchsorted(postings.numbers, numbers)
-    is_there = postings.numbers.take(places, mode="clip") == numbers
-    return postings.impacts.take(places, mode="clip") * form.weight * is_there
-
-
 def _put_typed_first(corpus: Corpus, reading: Reading, numbers: Numbers, scores: Scores) -> None:
     """Lower the paragraphs that need a substitute until no second look can lift them past the others."""
     as_typed = np.ones(len(numbers), dtype=bool)
     for term in reading.terms:
-        as_typed &= held(corpus, numbers, [f.postings.numbers for f in term.forms if not f.substitution])
+        as_typed &= best_impacts(corpus, numbers, [f.postings for f in term.forms if not f.substitution]) > 0
     if as_typed.any() and not as_typed.all():
         ceiling = scores[as_typed].min() / (1.01 * weights.MOST_RAISED)
         scores[~as_typed] *= min(1, ceiling / scores[~as_typed].max())

@@ -15,8 +15,9 @@ from search.engine.counts import count_matches
 from search.engine.glossary import read_glossary
 from search.engine.hits import Hit, fetch_hits, marker_for
 from search.engine.lookups import cited_paragraphs, paragraphs_where
-from search.engine.matching import held, matches
-from search.engine.postings import is_among, read_postings
+from search.engine.matching import best_impacts, matches
+from search.engine.occurrences import is_among
+from search.engine.postings import read_postings
 from search.engine.scoring import Ranking, fold, score
 from search.engine.snippets import headline, literal_parts, whole_html
 from search.engine.statements import LexemeQuery
@@ -111,13 +112,13 @@ class Search:
     def _filtered(self, numbers: Numbers) -> Numbers:
         criteria, corpus = self.criteria, self.corpus
         if criteria.part:
-            numbers = numbers[corpus.parts.take(numbers) == criteria.part]
+            numbers = numbers.compress(corpus.parts.take(numbers) == criteria.part)
         if not criteria.hidden:
-            numbers = numbers[corpus.flags.take(numbers) & int(Flag.HIDDEN | Flag.NOTE) == 0]
+            numbers = numbers.compress(corpus.flags.take(numbers) & int(Flag.HIDDEN | Flag.NOTE) == 0)
         named = {"type": criteria.node_type, "kind": criteria.kind}
         if traits := [(f"{name} {value}",) for name, value in named.items() if value]:
             for postings in read_postings(corpus, traits).values():
-                numbers = numbers[held(corpus, numbers, [postings.numbers])]
+                numbers = numbers.compress(best_impacts(corpus, numbers, [postings]) > 0)
         return numbers
 
     def _rank(self) -> Ranking:

@@ -16,7 +16,7 @@ from search.engine.lexemes import Sequence, lexemes_of
 from search.engine.limits import MAX_QUERY_WORDS
 from search.engine.postings import Postings, read_postings
 from search.engine.syntax import Kind, Piece, Query
-from search.engine.vocabulary import vocabulary_of
+from search.engine.vocabulary import guesses, hyphenations
 
 
 class Source(StrEnum):
@@ -47,6 +47,10 @@ class Term:
 
     label: str
     forms: list[Form]
+
+    @property
+    def lists(self) -> list[Postings]:
+        return [form.postings for form in self.forms if form.postings]
 
     @property
     def is_required(self) -> bool:
@@ -121,7 +125,7 @@ def _spellings(drafts: list[_Draft], runs: list[list[_Draft]], corpus: Corpus) -
         if not text.isalpha() and (closed := text.replace("-", "")).isalpha():
             yield _Spelling(draft, closed)
         elif text.isalpha() and draft.piece.kind is not Kind.IGNORED:
-            yield from (_Spelling(draft, other) for other in vocabulary_of(corpus).hyphenations(text))
+            yield from (_Spelling(draft, other) for other in hyphenations(corpus, text))
     for pair in (pair for run in runs for pair in pairwise(run)):
         if pair[0].piece.kind is Kind.WORD and (closed := pair[0].piece.text + pair[1].piece.text).isalpha():
             searched = [draft for draft in pair if draft.piece.kind is Kind.WORD]
@@ -169,13 +173,9 @@ def _add_corrections(drafts: list[_Draft], postings: dict[Sequence, Postings], c
         and not (draft.piece.text.isupper() and len(draft.piece.text) < 7)
     ]
     for draft in lacking:
-        vocabulary, word = vocabulary_of(corpus), draft.piece.text
-        for guesses in (
-            vocabulary.run_together(word),
-            vocabulary.nearest(word),
-            vocabulary.completions(word),
-        ):
-            lexemes = {guess: found for guess, found in lexemes_of(guesses).items() if found}
+        word = draft.piece.text
+        for likely in guesses(corpus, word):
+            lexemes = {guess: found for guess, found in lexemes_of(likely).items() if found}
             found = read_postings(corpus, lexemes.values())
             if known := [guess for guess in lexemes if found[lexemes[guess]]]:
                 best = max(known, key=lambda guess: len(found[lexemes[guess]]))

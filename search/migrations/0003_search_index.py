@@ -108,7 +108,28 @@ class Migration(migrations.Migration):
                 ),
                 ("version", models.UUIDField(help_text="New whenever any of its paragraphs is written.")),
                 ("paragraphs", models.BinaryField()),
-                ("words", models.TextField(help_text="Its distinct words as written.", null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Vocabulary",
+            fields=[
+                (
+                    "pk",
+                    models.CompositePrimaryKey(
+                        "initial", "spec_id", blank=True, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("initial", models.TextField(db_collation="C")),
+                (
+                    "spec",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="search.spec",
+                    ),
+                ),
+                ("words", models.TextField()),
             ],
         ),
         migrations.CreateModel(

@@ -1,6 +1,6 @@
 from search.models.findings import CrossReference, RegisterEntry, StandardCitation, UneditedParagraph
 from search.models.glossary import GlossaryEntry
-from search.models.index import Postings, SpecIndex, Stamp
+from search.models.index import Postings, SpecIndex, Stamp, Vocabulary
 from search.models.imports import Change, ImportedFile, ImportJob, Revision, Upload
 from search.models.owners import Library, Owner, Project
 from search.models.paragraph import Paragraph
@@ -9,5 +9,5 @@ from search.models.spec import Spec
 
 __all__ = ["Library", "Owner", "Paragraph", "Project", "Spec"]
 __all__ += ["CrossReference", "RegisterEntry", "StandardCitation", "UneditedParagraph"]
-__all__ += ["GlossaryEntry", "Postings", "SpecIndex", "Stamp"]
+__all__ += ["GlossaryEntry", "Postings", "SpecIndex", "Stamp", "Vocabulary"]
 __all__ += ["Change", "ImportJob", "ImportedFile", "Origin", "Revision", "SourceChunk", "SourceFile", "Upload"]

@@ -24,17 +24,28 @@ class Postings(models.Model):
 
 
 class SpecIndex(models.Model):
-    """A spec's paragraphs in reading order, packed as `search.engine.corpus.RECORD`, and its vocabulary."""
+    """A spec's paragraphs in reading order, packed as `search.engine.corpus.RECORD`."""
 
     spec = models.OneToOneField(
         Spec, primary_key=True, on_delete=models.DO_NOTHING, db_constraint=False, related_name="index"
     )
     version = models.UUIDField(help_text="New whenever any of its paragraphs is written.")
     paragraphs = models.BinaryField()
-    words = models.TextField(null=True, help_text="Its distinct words as written.")  # noqa: DJ001
 
     def __str__(self) -> str:
         return f"Index of spec {self.spec_id}"
+
+
+class Vocabulary(models.Model):
+    """A spec's words with one initial, in lower case and unstemmed. Under `-` stand the hyphenated ones."""
+
+    pk = models.CompositePrimaryKey("initial", "spec_id")
+    initial = models.TextField(db_collation="C")
+    spec = models.ForeignKey(Spec, on_delete=models.DO_NOTHING, db_constraint=False, related_name="+")
+    words = models.TextField()
+
+    def __str__(self) -> str:
+        return f"Words in {self.initial} of spec {self.spec_id}"
 
 
 class Stamp(models.Model):

@@ -1,5 +1,4 @@
--- Triggers that keep search_postings and search_specindex equal to the paragraphs' vectors, whatever
--- writes them. search/models/index.py describes the packed records.
+-- Triggers that keep the tables of search/models/index.py equal to the paragraphs, whatever writes them.
 
 -- Read far more often than written, and pglz gains little on them.
 ALTER TABLE search_postings ALTER occurrences SET STORAGE EXTERNAL;
@@ -34,6 +33,7 @@ BEGIN
     FOREACH spec IN ARRAY spec_ids LOOP
         DELETE FROM search_postings WHERE spec_id = spec;
         DELETE FROM search_specindex WHERE spec_id = spec;
+        DELETE FROM search_vocabulary WHERE spec_id = spec;
 
         WITH paragraph AS (
             SELECT int4send((row_number() OVER (ORDER BY position))::integer - 1) AS ordinal,
@@ -53,13 +53,13 @@ BEGIN
         -- 600 bytes and the longest lexeme still fit an index entry.
         INSERT INTO search_postings (lexeme, spec_id, start, occurrences)
         SELECT lexeme, spec, start, substring(packed FROM start FOR 600)
-        FROM list, generate_series(1, length(packed), 600) AS start;
+        FROM (SELECT *, generate_series(1, length(packed), 600) AS start FROM list) AS pieces;
 
         WITH paragraph AS (
             SELECT *, CASE WHEN is_heading THEN lead(text) OVER (ORDER BY position) END AS next_text
             FROM search_paragraph WHERE spec_id = spec
         )
-        INSERT INTO search_specindex (spec_id, version, paragraphs, words)
+        INSERT INTO search_specindex (spec_id, version, paragraphs)
         SELECT spec, gen_random_uuid(),
                string_agg(
                    int8send(id)
@@ -69,10 +69,23 @@ BEGIN
                    || int2send(coalesce(part, 0::smallint))
                    || int2send((hidden::integer + 2 * (node_type = 'note')::integer + 4 * is_reference::integer
                                 + 8 * is_heading::integer + 16 * (node_type = 'spec')::integer)::smallint),
-                   '' ORDER BY position),
-               (SELECT string_agg(word, ' ')
-                FROM (SELECT DISTINCT string_to_table(text, ' ') AS word FROM paragraph) AS words)
+                   '' ORDER BY position)
         FROM paragraph HAVING count(*) > 0;
+
+        -- Splitting at spaces is cheap, and leaves a fifth of the text for the patterns.
+        WITH chunk AS (
+            SELECT DISTINCT string_to_table(text, ' ') COLLATE "C" AS text FROM search_paragraph WHERE spec_id = spec
+        ), word AS (
+            SELECT DISTINCT regexp_split_to_table(lower(text COLLATE "default"), '[^[:alpha:]]+') COLLATE "C" AS text
+            FROM (SELECT string_agg(text, ' ') FROM chunk) AS joined (text)
+        )
+        INSERT INTO search_vocabulary (initial, spec_id, words)
+        SELECT left(text, 1), spec, string_agg(text, ' ') FROM word WHERE length(text) > 2 GROUP BY 1
+        UNION ALL
+        SELECT '-', spec, string_agg(pair[1] || '-' || pair[2], ' ')
+        FROM (SELECT string_agg(text, ' ') FROM chunk WHERE text LIKE '%_-_%') AS joined (text),
+             regexp_matches(lower(text COLLATE "default"), '([[:alpha:]]+)-([[:alpha:]]+)', 'g') AS pair
+        HAVING count(*) > 0;
     END LOOP;
     PERFORM public.specr_stamp('specs');
 END

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from search.engine import cache
 from search.engine import search as engine
-from search.models import Library, Paragraph, Postings, Spec, SpecIndex
+from search.models import Library, Paragraph, Postings, Spec, SpecIndex, Vocabulary
 
 WORDS = ["zinc", "steel", "door", "coat", "mock-up", "C150", "the"]
 QUERIES = ["zinc", "steel door", '"zinc coat"', "mockup", "C150 -door", "zink", "coat absent", "the"]
@@ -46,8 +46,8 @@ def change(random, seed):
             lambda: rows.filter(position=place).update(position=F("id") + 1000),
             lambda: sql("UPDATE search_paragraph SET text = %s WHERE position = %s", some(), place),
             lambda: sql(
-                "UPDATE search_paragraph SET position = id + 1000, spec_id = (SELECT min(id) FROM search_spec)"
-                " WHERE position = %s",
+                "UPDATE search_paragraph SET position = id + 1000,"
+                " spec_id = (SELECT min(id) FROM search_spec) WHERE position = %s",
                 place,
             ),
             lambda: sql("DELETE FROM search_paragraph WHERE position = %s", place),
@@ -64,6 +64,7 @@ def answers(ask):
 def rebuild():
     Postings.objects.all().delete()
     SpecIndex.objects.all().delete()
+    Vocabulary.objects.all().delete()
     sql("UPDATE search_paragraph SET text = text")
     cache.forget_all()
 

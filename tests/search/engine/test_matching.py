@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from search.engine import matching, scoring
+from search.engine import matching
 from search.engine.search import Criteria, Search
 from search.models import GlossaryEntry, Paragraph
 
@@ -70,7 +70,6 @@ def test_tables_and_binary_searches_give_the_same_hits(library, monkeypatch):
         answers = []
         for cost in (0, 10**6):
             monkeypatch.setattr(matching, "SEARCH_COST", cost)
-            monkeypatch.setattr(scoring, "SEARCH_COST", cost)
             answers.append(Search(User(is_superuser=True), Criteria(q=q, match=match)).hits(0, 30))
         assert answers[0] == answers[1]
 
