@@ -35,6 +35,11 @@ def read_pdf(name: str, content: bytes) -> Document:
     if blank := [number for number, page in enumerate(pages, 1) if not page.lines]:
         message = f"No text on {page_ranges(blank)}: blank, or a scan that needs text recognition (OCR)."
         document.notices.insert(0, Notice(NoticeKind.NO_TEXT, message))
+    if garbled := [number for number, page in enumerate(pages, 1) if page.is_garbled]:
+        message = (
+            f"The text on {page_ranges(garbled)} is garbled by its font, and cannot be found. {_RUN_OCR}"
+        )
+        document.notices.insert(0, Notice(NoticeKind.NO_TEXT, message))
     return document
 
 

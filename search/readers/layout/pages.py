@@ -12,5 +12,7 @@ class Page:
     height: float = 0.0
     # Those of the lines that run at an angle to the rest.
     turned: set[Line] = field(default_factory=set)
+    # Whether much of its text is in a font that does not say which letters it draws.
+    is_garbled: bool = False
     # The header and footer, once they are taken out of `lines`.
     running: list[str] = field(default_factory=list)

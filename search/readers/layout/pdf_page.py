@@ -15,6 +15,7 @@ from search.readers.lines import CHARACTER_WIDTH, Line, clean_characters
 
 # PDFium joins a line that ends in a hyphen to the next, and puts U+FFFE or U+0002 in the hyphen's place.
 _LINE = re.compile(r"[^\s\ufffe\x02](?:[^\r\n\ufffe\x02]*[^\s\ufffe\x02])?(?P<hyphen>[\ufffe\x02])?")
+_UNMAPPED = re.compile(r"[\x00\x01\x03-\x08\x0e-\x1f\ufffd]")
 _SPACES = re.compile(r"\s+")
 # In average characters. Two typed spaces, or those of a justified line, are narrower.
 _COLUMN_GAP = 3.3
@@ -49,6 +50,7 @@ class PageReader:
         for found in _LINE.finditer(self._text):
             self._add_line(found.start(), found.end() - bool(found["hyphen"]), "-" * bool(found["hyphen"]))
         page = Page(list(self._spans), self._height, self._turned)
+        page.is_garbled = len(_UNMAPPED.findall(self._text)) > max(len(self._text) / 12, 20)
         numbered = remove_margin_numbers(page, self._trim, expected=margin_numbers_expected)
         self._mark_column_gaps(page.lines)
         self._text_page.close()

@@ -22,6 +22,8 @@ _NEAR, _AROUND = 2, 10
 # Points from the paper's edge: body text is seldom within the first, and running lines never past the second.
 _MARGIN, _WIDEST_MARGIN = 60.0, 160.0
 _SAME_LEVEL, _BLOCK_GAP = 2.5, 18.0
+# Scanned pages do not lie exactly on one another.
+_DRIFT = 8.0
 
 _PAGE_MARK = re.compile(
     rf"(?<![\d.]){SECTION_NUMBER}(?:\s?[-–—/]\s?|\s(?i:page)\s)\d{{1,3}}(?![\d.,:/…-]|\s\(\d{{4}})"
@@ -137,7 +139,7 @@ def _keys(text: str, page_index: int) -> set[Hashable]:
 
 
 def _is_repeat(entry: _EdgeLine, other: _EdgeLine) -> bool:
-    return abs(entry.offset - other.offset) < _SAME_LEVEL and not entry.keys.isdisjoint(other.keys)
+    return abs(entry.offset - other.offset) < _DRIFT and not entry.keys.isdisjoint(other.keys)
 
 
 def _body_edge(edge: list[_EdgeLine]) -> float:

@@ -97,6 +97,7 @@ def heading_in_running(texts: list[str]) -> Heading | None:
             canonical = canonical_section(number)
             if canonical and weight > (best[0] if best else 0) and "-" not in number:
                 beside = [_PAGE_NUMBER.sub("", after), text[: found.start()], *texts[place + 1 : place + 2]]
+                beside += filter(str.isupper, texts[max(place - 1, 0) : place])
                 best = weight, Heading(canonical, _title_among(beside))
     return best[1] if best else None
 

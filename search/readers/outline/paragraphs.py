@@ -10,6 +10,7 @@ from search.readers.lines import (
     breaks_off,
     ends_sentence,
     is_capitals,
+    is_prose,
     is_title,
 )
 from search.readers.outline.labels import Label, read_label
@@ -83,7 +84,7 @@ def _continues(paragraph: Paragraph, line: Line) -> bool:
     if paragraph.is_numbered_heading and is_title(paragraph.pieces[0]):
         return _continues_title(paragraph, line)
     if line.start is Start.PARAGRAPH:
-        return _resumes_sentence(last.text, line.text)
+        return _resumes_sentence(last.text, line.text) or _finishes_item(paragraph, line)
     return _continues_closely(paragraph, line)
 
 
@@ -111,6 +112,14 @@ def _continues_title(heading: Paragraph, line: Line) -> bool:
     if is_capitals(heading.pieces[0]):
         return is_capitals(line.text) and (line.start is Start.WRAP or breaks_off(title) or title[-1] == ",")
     return line.start is Start.WRAP and (len(title) > 50 or is_title(line.text))
+
+
+def _finishes_item(item: Paragraph, line: Line) -> bool:
+    """A typed item's sentence has not ended, and the line goes on with it, whatever it begins with."""
+    before = item.last.text
+    if not item.depth or item.first.marker or ends_sentence(before) or "\t" in line.text:
+        return False
+    return is_prose(before) and (line.text.endswith(".") or is_prose(line.text))
 
 
 def _resumes_sentence(before: str, text: str) -> bool:

@@ -140,7 +140,8 @@ class Sequence:
                 return None
             return self._enter(self._place_beside(BULLET, line), BULLET, 0, line)
         apart = line.start is Start.PARAGRAPH or ends_sentence(before)
-        if not apart and _runs_on(before):
+        style, ordinal = label.readings[0]
+        if _runs_on(before) and (line.start is Start.WRAP or self._next_ordinal(style) == ordinal):
             return None
         found = self._in_turn(line, label, before, apart) or self._out_of_turn(line, label, apart)
         return self._enter(*found, line) if found else None

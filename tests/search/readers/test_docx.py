@@ -118,6 +118,23 @@ def test_typed_labels_among_computed_ones():
     ) == ["<A.> Coats:", "  <1.> Primer.", "<B.> Typed.", "  <1.> 2.5 mm of film."]
 
 
+def test_sentences_split_across_paragraphs():
+    typed = [
+        *("A.\tTest each of the coats in the way given by ASTM", "\t\tD523, and keep the readings."),
+        *("B.\tWhere the two do not agree, use paint of Type", "C. Keep it cool."),
+        *("C.\tBrush on a band that is in no place narrower than", "2.5 inches."),
+        *("D.\tUse it for", "1.\tDoors.", "Leave the rest."),
+    ]
+    assert under_article(*map(paragraph, typed)) == [
+        "<A.> Test each of the coats in the way given by ASTM D523, and keep the readings.",
+        "<B.> Where the two do not agree, use paint of Type C. Keep it cool.",
+        "<C.> Brush on a band that is in no place narrower than 2.5 inches.",
+        "<D.> Use it for",
+        "  <1.> Doors.",
+        "    Leave the rest.",
+    ]
+
+
 def test_wording_printed_by_the_numbering():
     numbering = MASTER_NUMBERING + "".join(
         definition(number, level(0, "none", wording)) + instance(number, number)
@@ -281,6 +298,7 @@ def test_several_sections_in_one_file(end, restarts):
             + paragraph("Section 09 91 00")
             + paragraph("PAINTING")
         },
+        {"footer": paragraph("PAINTING") + paragraph("09 91 00 - 1")},
         {"footer": table(["PAINTING", "09 91 00-1"])},
     ],
 )

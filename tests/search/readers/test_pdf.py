@@ -47,6 +47,7 @@ RUNNING_LINES = {
     "number and page": lambda page: at(72, 750, "PAINTING") + at(440, 750, f"099100 - {page}"),
     "the wrong section": lambda page: at(72, 40, "SECTION 08 11 13") + at(250, 750, f"08 11 13 - {page}"),
     "the section's own heading": lambda page: at(72, 60, "SECTION 09 91 00") + at(72, 72, "PAINTING"),
+    "scanned askew": lambda page: at(72, 62 + 3 * page, "Harbour School"),
     "a bare page number": lambda page: at(300, 725, str(page + 40)),
     "odd and even": lambda page: (
         at(72, 40, ("Harbour School", "Tender Issue")[page % 2]) + at(72, 750, f"- {page} -")
@@ -155,6 +156,12 @@ def test_pages_without_text_are_reported():
         "No text on pages 3–4: blank, or a scan that needs text recognition (OCR)."
     ]
     assert "BLANK" not in all_text(document)
+
+
+def test_pages_in_a_font_without_letters_are_reported():
+    glyph_numbers = at(72, 200, "3DLQW\x03WKH\x03ZDOOV\x11\x03" * 3) + at(72, 212, "\x14\x11\x15\x03" * 9)
+    [notice] = notices(read(FIRST, glyph_numbers), "no_text")
+    assert notice.startswith("The text on page 2 is garbled")
 
 
 ENCRYPTION = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'ab' * 32}>/U<{'cd' * 32}>>>/ID[<01><01>]"
