@@ -68,7 +68,8 @@ _WORDINGS = {
     ArticleKind.DEFINITIONS: r"definitions?|terminology|abbreviations|acronyms",
     ArticleKind.PAYMENT: r"payments?|unit prices?|allowances|^measurement$",
     ArticleKind.TESTS: r"(?:tests?|testing)(?! (?:agenc|lab|equipment|instrument|firm|organi|plug|port|well"
-    r"|station|switch|connection|valve|header|tee|hole|cock|point|button|personnel|and balancing agenc))"
+    r"|station|switch|connection|valve|header|tee|hole|cock|point|button|personnel|response"
+    r"|and balancing agenc))"
     r"|(?:field|source|site|factory) quality (?:control|assurance)",
     ArticleKind.COMMISSIONING: r"commissioning|start ?up",
     ArticleKind.QUALITY: r"quality (?:assurance|control)|qualifications?|regulatory requirements",

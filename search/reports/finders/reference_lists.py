@@ -38,6 +38,8 @@ _ORGANISATION = re.compile(
 )
 _DATE = r"\((?=[^()]{0,60}(?:(?:19|20)\d\d|\bRev|\bEd|[Vv]ersion|updated|DATE))([^()]{1,120})\)"
 _DATED_NAME = re.compile(rf"((?:\d+ )?[A-Z][^\s(]*?(?: [^\s(]+?){{0,4}}?)(?: ?{_DATE}| ?\.{{3}}| \| )")
+# "UL (DIR) - Online Certifications Directory; Current Edition."
+_NAME_THEN_DATE = re.compile(r"([A-Z]{2}\S{0,20}(?: \S{1,20}){0,2}?) - [^;]{1,300}; (?:19|20|[Cc]urrent)")
 _DATE_FIRST = re.compile(rf" ?{_DATE}")
 _DATE_LAST = re.compile(
     r"(?:[;,]| \|) ((?:19|20)\d\d[a-z]?)(?: \([^()]{1,40}\)|,? with [^;]{1,60}| [Ee]dition)?\.?$"
@@ -98,7 +100,7 @@ def _first_designation(node: Node, text: str, issuer: str | None, *, in_full: bo
         bare = read_number(issuer, text)
         if bare and (not text[: bare.end].isdigit() or _is_title(text[bare.end :])):
             return bare
-    dated = _DATED_NAME.match(text[: 3 * _LONGEST_NAME])
+    dated = (not full and _NAME_THEN_DATE.match(text)) or _DATED_NAME.match(text[: 3 * _LONGEST_NAME])
     if dated and len(dated[1]) <= _LONGEST_NAME and not (full and full.edition):
         return named(text, 0, dated.end(1))
     is_entry = node.is_reference or (issuer and in_full)
@@ -161,7 +163,8 @@ def _further(text: str, first: Designation | None, issuer: str | None) -> Iterat
     found = {
         designation.start: designation
         for designation in find_designations(text, start=start)
-        if (not first or designation.start <= start + 5 or text[designation.end - 1] == ")")
+        if designation.start >= start
+        and (not first or designation.start <= start + 5 or text[designation.end - 1] == ")")
     }
     taken = {designation.end for designation in found.values()}
     for leader in _BEFORE_LEADERS.finditer(text, start) if issuer and "...." in text else ():

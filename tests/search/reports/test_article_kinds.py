@@ -17,6 +17,7 @@ from tests.search.conftest import outline_section
         ("related", "RELATED WORK|Related Sections|WORK SPECIFIED ELSEWHERE"),
         ("quality", "QUALITY ASSURANCE|Testing Agency Qualifications"),
         ("installation", "INSTALLATION, GENERAL|Installation Instructions"),
+        (None, "Fire-Test-Response Characteristics"),
         (None, "STRAINERS|Extra Heavy Duty Doors|Test Ports|Standard Products|Manufacturer's Instructions"),
     ],
 )

@@ -20,6 +20,7 @@ def listed(*lines):
     [
         (["ASTM C920 (2018; R 2024) Joint Sealants"], [("ASTM C920", "2018")]),
         (["A. ASTM C920 - Elastomeric Joint Sealants; 2018 (Reapproved 2024)."], [("ASTM C920", "2018")]),
+        (["A. DHI (LOCS) - Hardware Locations; 2004."], [("DHI (LOCS)", "2004")]),
         (["FS UU-B-790 (Rev A; Notice 2) Building Paper"], [("FS UU-B-790", "Rev A")]),
         (["FM APP GUIDE (updated on-line) Approval Guide"], [("FM APP GUIDE", "")]),
         (["| ASTM C920 | Joint Sealants | 2018 |"], [("ASTM C920", "2018")]),
