@@ -21,7 +21,8 @@ class Reference:
 
 # Divisions end at 49. A pattern that opens with a character class scans fastest.
 _NUMBER = re.compile(r"[0-4](?<![\d.].)(?=\d[\s._-]{0,2}\d\d)")
-_WHOLE = re.compile(SECTION_NUMBER)
+# Alternatives of a master are at times printed with nothing between them: "01 45 00.00 1001 45 00.00 20".
+_WHOLE = re.compile(rf"\d\d \d\d \d\d(?:\.\d\d(?: \d\d)?)?(?=\d\d \d\d \d\d)|{SECTION_NUMBER}")
 _PAIRS = re.compile(r"\d\d\s\d\d\s?\d\d")
 _INTRODUCED = re.compile(
     r"(?:\b(?:sections?|documents?|spec(?:ification)?s?\.?|sect?\.)|§)(?:\s(?:no\.?|number))?[\s:#\[\"“-]{0,3}$",
@@ -76,5 +77,7 @@ def _in_text(node: Node, kind: str) -> Iterator[re.Match[str]]:
             or (end and _JOINED.search(before) and (in_pairs or has_title or start - end <= 6))
             or (kind == ArticleKind.RELATED and (in_pairs or has_title))
         ):
-            end = found.end()
-            yield found
+            while found:
+                yield found
+                end = found.end()
+                found = _WHOLE.match(text, end)
