@@ -23,6 +23,7 @@ class Reference:
 _NUMBER = re.compile(r"[0-4](?<![\d.].)(?=\d[\s._-]{0,2}\d\d)")
 # Alternatives of a master are at times printed with nothing between them: "01 45 00.00 1001 45 00.00 20".
 _WHOLE = re.compile(rf"\d\d \d\d \d\d(?:\.\d\d(?: \d\d)?)?(?=\d\d \d\d \d\d)|{SECTION_NUMBER}")
+_NEXT = re.compile(r" ?(?=\d\d \d\d \d\d)")
 _PAIRS = re.compile(r"\d\d\s\d\d\s?\d\d")
 _INTRODUCED = re.compile(
     r"(?:\b(?:sections?|documents?|spec(?:ification)?s?\.?|sect?\.)|§)(?:\s(?:no\.?|number))?[\s:#\[\"“-]{0,3}$",
@@ -80,4 +81,5 @@ def _in_text(node: Node, kind: str) -> Iterator[re.Match[str]]:
             while found:
                 yield found
                 end = found.end()
-                found = _WHOLE.match(text, end)
+                following = _NEXT.match(text, end)
+                found = following and _WHOLE.match(text, following.end())

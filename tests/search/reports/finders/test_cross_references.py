@@ -22,6 +22,7 @@ def targets(text, kind="", tags=()):
         ("Section [01 57 19][01 57 19.01]", ["01 57 19", "01 57 19.01"]),
         ("Coordinate with 09 90 00 PAINTS AND COATINGS.", ["09 90 00"]),
         ("Section 01 45 00.00 1001 45 00.00 20 QUALITY", ["01 45 00.00 10", "01 45 00.00 20"]),
+        ("Section 01 45 00.00 10 01 45 00.00 20 QUALITY", ["01 45 00.00 10", "01 45 00.00 20"]),
         ("Document 00 72 00", ["00 72 00"]),
         ("As in Section 01 33 00 10 days before work.", ["01 33 00"]),
         ("Section 03 30 00-Cast-in-Place Concrete", ["03 30 00"]),
