@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from enum import IntFlag
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from hashlib import blake2b
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -37,6 +37,7 @@ RECORD = np.dtype(
 )
 # Lengths are kept in a byte.
 LONGEST = 255
+_SPEC_BYTES = 700
 
 
 class Flag(IntFlag):
@@ -66,42 +67,51 @@ class SpecInfo(NamedTuple):
 class Corpus:
     def __init__(self, key: bytes, specs: list[SpecInfo]) -> None:
         self.key, self.specs = key, specs
-        spec_ids = [spec.id for spec in specs]
-        packed = dict(fetch_rows(_PARAGRAPHS, [array_literal(spec_ids)]))
-        self.starts = np.cumsum([0, *(len(packed[id]) // RECORD.itemsize for id in spec_ids)], dtype=np.int32)
-        records = np.frombuffer(b"".join(packed.pop(id) for id in spec_ids), RECORD)
+        self.spec_ids = np.array([spec.id for spec in specs], dtype=np.int32)
+        records, counts = self._read_records()
         self.size = len(records)
+        self.starts = np.cumsum([0, *counts], dtype=np.int32)
         self.ids = records["id"].astype(np.min_scalar_type(records["id"].max(initial=0)))
-        self.fingerprints = records["fingerprint"].astype(np.int64)
         self.parts = np.minimum(records["part"], 255).astype(np.uint8)
         self.flags = records["flags"].astype(np.uint8)
         self.lengths = np.minimum(records["lengths"], LONGEST).astype(np.uint8)
         self.mean_lengths = [max(1.0, int(column.sum()) / max(1, self.size)) for column in self.lengths.T]
-        by_id = np.argsort(spec_ids)
-        self.sorted_spec_ids = np.array(spec_ids, dtype=np.int32)[by_id]
-        self.starts_by_spec_id = self.starts[by_id]
-        # With room for what is worked out on first use.
-        self.nbytes = 20 * self.size + 700 * len(specs)
+        by_id = np.argsort(self.spec_ids)
+        self.sorted_spec_ids, self.starts_by_spec_id = self.spec_ids[by_id], self.starts[by_id]
+        # Reading past a few specs that are not wanted beats a new descent of the index.
+        self.spec_id_ranges = id_ranges(self.sorted_spec_ids, longest_gap=20)
+        self.nbytes = self.ids.nbytes + 4 * self.size + _SPEC_BYTES * len(specs)
 
-    def spec_places(self, numbers: Numbers) -> NDArray[np.intp]:
+    def _read_records(self) -> tuple[NDArray[np.void], list[int]]:
+        spec_ids = self.spec_ids.tolist()
+        packed = dict(fetch_rows(_PARAGRAPHS, [array_literal(spec_ids)]))
+        counts = [len(packed[id]) // RECORD.itemsize for id in spec_ids]
+        return np.frombuffer(b"".join([packed.pop(id) for id in spec_ids]), RECORD), counts
+
+    def spec_places(self, numbers: NDArray[np.integer]) -> NDArray[np.intp]:
         """For each paragraph, the place of its spec in `specs`."""
-        return np.searchsorted(self.starts, numbers, side="right") - 1
+        return self.starts.searchsorted(numbers, side="right") - 1
 
     def numbers_of(self, paragraph_ids: NDArray[np.integer]) -> Numbers:
         """The numbers of those paragraphs that are in the corpus."""
         return np.flatnonzero(np.isin(self.ids, paragraph_ids)).astype(np.int32)
 
-    @cached_property
+    @remembered(lambda corpus: corpus.key)
     def copy_groups(self) -> Numbers:
         """For each paragraph, a small number that it shares with those of the same text."""
-        return np.unique(self.fingerprints, return_inverse=True)[1].astype(np.int32)
+        fingerprints = self._read_records()[0]["fingerprint"].astype(np.int64)
+        order = fingerprints.argsort()
+        fingerprints.sort()
+        groups = np.zeros(self.size, dtype=np.int32)
+        groups[order[1:]] = np.cumsum(fingerprints[1:] != fingerprints[:-1], dtype=np.int32)
+        return groups
 
-    @cached_property
-    def spec_id_ranges(self) -> tuple[str, str]:
-        """The first and last ids of runs that cover the specs. Reading past a small gap beats a new seek."""
-        ids = self.sorted_spec_ids
-        runs = np.split(ids, np.flatnonzero(np.diff(ids) > 20) + 1) if len(ids) else []
-        return array_literal([run[0] for run in runs]), array_literal([run[-1] for run in runs])
+
+def id_ranges(ascending: NDArray[np.int32], longest_gap: int) -> tuple[str, str]:
+    """The first and the last ids of runs that cover all the ids, as two SQL arrays."""
+    breaks = np.flatnonzero(np.diff(ascending) > longest_gap)
+    firsts, lasts = [*ascending[:1], *ascending[breaks + 1]], [*ascending[breaks], *ascending[-1:]]
+    return array_literal(firsts), array_literal(lasts)
 
 
 class State(NamedTuple):
@@ -158,7 +168,7 @@ class _Selection(NamedTuple):
 
     @property
     def nbytes(self) -> int:
-        return 700 * len(self.specs)
+        return _SPEC_BYTES * len(self.specs)
 
 
 @remembered(lambda caller, state, scope: (state.specs, state.visible_owners, frozenset(scope.items())))

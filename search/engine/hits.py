@@ -9,7 +9,7 @@ from django.db.models.functions import Left
 from search.engine import tsquery
 from search.engine.corpus import Corpus, Numbers
 from search.engine.occurrences import is_among
-from search.engine.snippets import Marker, headline, literal_parts, snippet_html
+from search.engine.snippets import Marker, headline, mark_substring, snippet_html, unmarked, whole_html
 from search.engine.statements import LexemeQuery, Slot, Statement, array_literal, has_id
 from search.engine.terms import Reading
 from search.links import paragraph_url
@@ -44,7 +44,7 @@ def fetch_hits(
         ids, specs, ranks, copies, _missing(reading, numbers), strict=True
     ):
         _, uuid, text, node_type, label, path, part, page, hidden, below, *marked = row_by_id[id]
-        snippet = snippet_html(marker.parts(marked[0]) if marked else literal_parts(text, sought))
+        snippet = snippet_html(marker.restore(marked[0]) if marked else mark_substring(text, sought))
         hits.append(
             {
                 "paragraphId": uuid,
@@ -81,7 +81,7 @@ def _missing(reading: Reading, numbers: Numbers) -> list[list[str]]:
 def _preview(text: str) -> str:
     if len(text) > _PREVIEW_CHARACTERS:
         text = text[:_PREVIEW_CHARACTERS].rsplit(" ", 1)[0] + " …"
-    return snippet_html([text])
+    return whole_html(unmarked(text))
 
 
 def _first_text_below() -> Case:

@@ -23,9 +23,11 @@ def raise_factors(corpus: Corpus, reading: Reading, numbers: Numbers, *, needs_a
 
 def _closeness(corpus: Corpus, reading: Reading, numbers: Numbers) -> Shares:
     """Two terms earn 1 side by side, 1/2 with a word between them, and so on; this is the mean for a pair."""
+    if len(reading.terms) == 1:
+        return np.zeros(len(numbers))
     ids = corpus.ids[numbers].tolist()
     found = dict(_rank_covers(ids=array_literal(ids), query=tsquery.closeness(reading)))
-    return np.minimum(np.array([found[id] for id in ids]) / max(1, len(reading.terms) - 1), 1)
+    return np.minimum(np.array([found[id] for id in ids]) / (len(reading.terms) - 1), 1)
 
 
 @Statement

@@ -1,17 +1,23 @@
 """Where a word or a run of words stands in a corpus, read from the table that the triggers keep."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from search.engine.corpus import Corpus
+from search.engine.corpus import Corpus, id_ranges
 from search.engine.lexemes import Sequence
+from search.engine.stop_words import STOP_WORDS
 from specr.database import fetch_rows
 
 # Ascending `paragraph number << 16 | field << 14 | word position`, so the next word's key is one more.
 Keys = NDArray[np.int64]
 FIELD_SIZE = 1 << 14
+
+# A lexeme of a sequence, with its distance from the first.
+_Step = tuple[int, str]
+# Lexeme -> its rows' specs and lengths, and their occurrences, as packed.
+_Lists = dict[str, tuple[bytes, bytes]]
 
 _ROW = np.dtype([("spec_id", ">i4"), ("length", ">i4")])
 _OCCURRENCE = np.dtype([("ordinal", ">i4"), ("place", ">i2")])
@@ -27,20 +33,53 @@ SELECT wanted, list.* FROM unnest(%b::text[]) AS wanted, LATERAL (
 """
 
 
-def find_occurrences(corpus: Corpus, sequences: list[Sequence]) -> Iterator[tuple[Sequence, Keys]]:
-    """For each sequence, the keys of its first word wherever the others follow it."""
-    lexemes = list({lexeme for sequence in sequences for lexeme in sequence})
-    packed = {
-        lexeme: (rows or b"", items or b"")
-        for lexeme, rows, items in fetch_rows(_READ, [lexemes, *corpus.spec_id_ranges])
+def find_occurrences(corpus: Corpus, sequences: list[Sequence]) -> dict[Sequence, Keys]:
+    """For each sequence, the keys of its first word wherever the others follow it.
+
+    The `and` of "operation and maintenance" is read only in the specs where the other two stand right.
+    """
+    steps = {sequence: list(enumerate(sequence)) for sequence in sequences}
+    first = {
+        key: [step for step in each if not _is_everywhere(step[1])] or each for key, each in steps.items()
     }
-    for sequence in sequences:
-        rarest, *others = sorted(range(len(sequence)), key=lambda step: len(packed[sequence[step]][1]))
-        starts = _decode(corpus, *packed[sequence[rarest]]) - rarest
-        for step in others:
-            if len(starts):
-                starts = starts.compress(is_among(starts + step, _decode(corpus, *packed[sequence[step]])))
-        yield sequence, starts
+    lists = _read(first.values(), corpus.spec_id_ranges)
+    found = {sequence: _follow(corpus, lists, first[sequence], None) for sequence in sequences}
+
+    rest = {
+        sequence: later
+        for sequence, starts in found.items()
+        if len(starts) and (later := [step for step in steps[sequence] if step not in first[sequence]])
+    }
+    if rest:
+        paragraphs = np.concatenate([(found[sequence] + first[sequence][0][0]) >> 16 for sequence in rest])
+        spec_ids = np.unique(corpus.spec_ids.take(corpus.spec_places(paragraphs)))
+        lists = _read(rest.values(), id_ranges(spec_ids, longest_gap=1))
+        found |= {
+            sequence: _follow(corpus, lists, later, found[sequence]) for sequence, later in rest.items()
+        }
+    return found
+
+
+def _is_everywhere(lexeme: str) -> bool:
+    return len(lexeme) == 1 or lexeme in STOP_WORDS or lexeme in ("astm", "shall", "must")
+
+
+def _read(wanted: Iterable[list[_Step]], ranges: tuple[str, str]) -> _Lists:
+    lexemes = list({lexeme for steps in wanted for _, lexeme in steps})
+    return {
+        lexeme: (rows or b"", items or b"") for lexeme, rows, items in fetch_rows(_READ, [lexemes, *ranges])
+    }
+
+
+def _follow(corpus: Corpus, lists: _Lists, steps: list[_Step], starts: Keys | None) -> Keys:
+    """Those of the starts, or of all places, from which each lexeme stands at its distance."""
+    for distance, lexeme in sorted(steps, key=lambda step: len(lists[step[1]][1])):
+        if starts is None:
+            starts = _decode(corpus, *lists[lexeme]) - distance
+        elif len(starts):
+            starts = starts.compress(is_among(starts + distance, _decode(corpus, *lists[lexeme])))
+    assert starts is not None
+    return starts
 
 
 def is_among(values: NDArray[np.integer], ascending: NDArray[np.integer]) -> NDArray[np.bool_]:

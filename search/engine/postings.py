@@ -57,7 +57,9 @@ class Postings:
 
 def read_postings(corpus: Corpus, sequences: Iterable[Sequence]) -> dict[Sequence, Postings]:
     def build(missing: list[Sequence]) -> dict[Sequence, Postings]:
-        return {sequence: _weigh(corpus, keys) for sequence, keys in find_occurrences(corpus, missing)}
+        return {
+            sequence: _weigh(corpus, keys) for sequence, keys in find_occurrences(corpus, missing).items()
+        }
 
     return recall_or_load((corpus.key, "postings"), sequences, build)
 

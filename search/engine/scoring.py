@@ -87,7 +87,7 @@ class Ranking:
 
 def fold(corpus: Corpus, numbers: Numbers, scores: Scores) -> tuple[Places, NDArray[np.intp]]:
     """The place of the best of each set of equal texts, and the size of that set."""
-    groups = corpus.copy_groups.take(numbers)
+    groups = corpus.copy_groups().take(numbers)
     counts = np.bincount(groups)
     best = np.zeros(len(counts), dtype=np.float32)
     np.maximum.at(best, groups, scores)

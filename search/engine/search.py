@@ -19,7 +19,7 @@ from search.engine.matching import best_impacts, matches
 from search.engine.occurrences import is_among
 from search.engine.postings import read_postings
 from search.engine.scoring import Ranking, fold, score
-from search.engine.snippets import headline, literal_parts, whole_html
+from search.engine.snippets import headline, mark_substring, whole_html
 from search.engine.statements import LexemeQuery
 from search.engine.syntax import Kind, parse
 from search.engine.terms import Reading, read_terms
@@ -83,8 +83,9 @@ class Search:
                 _NONE,
             )
         if criteria.copies_of:
-            original = self.corpus.fingerprints[paragraphs_where(self.corpus, Q(uuid=criteria.copies_of))]
-            self.matched = self.matched[np.isin(self.corpus.fingerprints[self.matched], original)]
+            groups = self.corpus.copy_groups()
+            original = groups[paragraphs_where(self.corpus, Q(uuid=criteria.copies_of))]
+            self.matched = self.matched[np.isin(groups[self.matched], original)]
         self._ranking = self._rank()
         self._copies = None
         if criteria.fold and not criteria.copies_of:
@@ -187,8 +188,8 @@ def highlight_section(caller: Caller, spec: Spec, q: str, match: str = Match.AUT
     rows = Paragraph.objects.filter(search.condition, spec=spec).order_by("position")
     if search.match is Match.LITERAL:
         return {
-            id: whole_html(literal_parts(text, search.text)) for id, text in rows.values_list("uuid", "text")
+            id: whole_html(mark_substring(text, search.text)) for id, text in rows.values_list("uuid", "text")
         }
     marker = marker_for(search.reading)
     marked = headline(LexemeQuery(tsquery.any_lexeme(marker.lexemes)))
-    return {id: whole_html(marker.parts(text)) for id, text in rows.values_list("uuid", marked)}
+    return {id: whole_html(marker.restore(text)) for id, text in rows.values_list("uuid", marked)}

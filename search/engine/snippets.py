@@ -1,10 +1,11 @@
 """Headlines -> HTML in which `<mark>` is the only markup."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
 from html import escape
-from itertools import accumulate, pairwise
 from unicodedata import normalize
 
 from django.contrib.postgres.search import SearchHeadline
@@ -18,12 +19,14 @@ from search.models.paragraph import SEARCH_CONFIG, split
 SNIPPET_CHARACTERS = 300
 _LEAD_IN_CHARACTERS = 60
 
-# Text between marks and marked text by turns, starting and ending with the first.
-Parts = list[str]
+# Plain text with a control character at each end of a mark.
+Marked = str
 
 # search/migrations/sql/tokens.sql describes the control characters.
 _START, _STOP = "\x04", "\x05"
 _READ_ALOUD = re.compile("\x02(\x04?)[^\x03\x05]*(\x05?)\x03\x01?(.)", re.DOTALL)
+_MARK = re.compile("\x04[^\x05]*")
+_TOKEN = re.compile(r"[^\W_¼-¾⅓-⅞¹²³]")
 
 
 def headline(query: LexemeQuery) -> SearchHeadline:
@@ -37,93 +40,91 @@ class Marker:
     """PostgreSQL marks every `a` for "Class A". This keeps the marks that make up a whole form."""
 
     def __init__(self, forms: Iterable[Sequence]) -> None:
-        self._forms = set(forms)
-        self.lexemes = sorted({lexeme for form in self._forms for lexeme in form})
-        self._has_strays = any((lexeme,) not in self._forms for lexeme in self.lexemes)
-        self._lexeme_by_token: dict[str, str] = {}
+        self._forms_by_start: dict[str, set[Sequence]] = defaultdict(set)
+        lexemes: set[str] = set()
+        for form in forms:
+            self._forms_by_start[form[0]].add(form)
+            lexemes.update(form)
+        self.lexemes = sorted(lexemes)
+        self._only_in_runs = {each for each in lexemes if (each,) not in self._forms_by_start[each]}
+        self._lexeme = cache(self._find_lexeme)
 
-    def parts(self, marked: str) -> Parts:
-        if self._has_strays:
-            marked = self._without_strays(marked.replace(_STOP, _START).split(_START))
+    def restore(self, marked: str) -> Marked:
+        """The paragraph's own text, from the headline of its split text."""
+        if self._only_in_runs:
+            marked = self._without_strays(marked)
         if "\x02" in marked:
-            marked = _READ_ALOUD.sub(r"\1\3\2", marked)
-        return marked.replace("\x01", "").replace("\u0362", ",").replace(_STOP, _START).split(_START)
+            marked = _READ_ALOUD.sub(lambda found: found[1] + found[3] + found[2], marked)
+        return marked.replace("\x01", "").replace("\u0362", ",")
 
-    def _without_strays(self, parts: Parts) -> str:
-        lexemes = tuple(self._lexeme(token) for token in parts[1::2])
+    def _without_strays(self, marked: str) -> str:
+        # Gaps and marked tokens by turns.
+        parts = marked.replace(_STOP, _START).split(_START)
+        lexemes = tuple(map(self._lexeme, parts[1::2]))
+        if self._only_in_runs.isdisjoint(lexemes):
+            return marked
         kept: set[int] = set()
-        for form in self._forms:
-            for start in range(len(lexemes)):
+        for start, lexeme in enumerate(lexemes):
+            for form in self._forms_by_start[lexeme]:
                 stop = start + len(form)
-                if lexemes[start:stop] == form and not any(
-                    map(_has_word, parts[2 * start + 2 : 2 * stop : 2])
+                if lexemes[start:stop] == form and not _TOKEN.search(
+                    "".join(parts[2 * start + 2 : 2 * stop : 2])
                 ):
                     kept.update(range(start, stop))
         for place in kept:
             parts[2 * place + 1] = _START + parts[2 * place + 1] + _STOP
         return "".join(parts)
 
-    def _lexeme(self, token: str) -> str:
+    def _find_lexeme(self, token: str) -> str:
         """A marked token has one of the query's lexemes, and a stem differs from its word only at the end."""
-        if token not in self._lexeme_by_token:
-            plain = re.sub("[\u0300-\u036f]", "", normalize("NFKD", token.casefold()))
-            self._lexeme_by_token[token] = max(
-                self.lexemes, key=lambda lexeme: (Prefix.similarity(plain, lexeme), -len(lexeme))
-            )
-        return self._lexeme_by_token[token]
+        plain = token.casefold()
+        if not plain.isascii():
+            plain = re.sub("[\u0300-\u036f]", "", normalize("NFKD", plain))
+        return max(self.lexemes, key=lambda lexeme: (Prefix.similarity(plain, lexeme), -len(lexeme)))
 
 
-def _has_word(gap: str) -> bool:
-    return any(character.isalpha() or character.isdecimal() for character in gap)
+def unmarked(text: str) -> Marked:
+    return text.replace(_START, " ").replace(_STOP, " ")
 
 
-def literal_parts(text: str, sought: str) -> Parts:
-    return re.split(f"({re.escape(sought)})", text, flags=re.IGNORECASE)
+def mark_substring(text: str, sought: str) -> Marked:
+    pattern = re.compile(re.escape(unmarked(sought)), re.IGNORECASE)
+    return pattern.sub(lambda found: _START + found[0] + _STOP, unmarked(text))
 
 
-def whole_html(parts: Parts) -> str:
-    html = [escape(parts[0], quote=False)]
-    for place in range(1, len(parts), 2):
-        marked, after = parts[place : place + 2]
-        opens = place == 1 or parts[place - 1]
-        closes = after or place == len(parts) - 2
-        html += [
-            "<mark>" * bool(opens),
-            escape(marked, False),
-            "</mark>" * bool(closes),
-            escape(after, False),
-        ]
-    return "".join(html)
+def whole_html(marked: Marked) -> str:
+    html = escape(marked, quote=False).replace(_STOP + _START, "")
+    return html.replace(_START, "<mark>").replace(_STOP, "</mark>")
 
 
-def snippet_html(parts: Parts) -> str:
+def snippet_html(marked: Marked) -> str:
     """The whole text if it is short, or else the stretch with the most different marked words."""
-    text = "".join(parts)
-    if len(text) <= SNIPPET_CHARACTERS:
-        return whole_html(parts)
-    edges = [0, *accumulate(map(len, parts))]
-    start, stop = _window(text, list(zip(edges[1:-1:2], edges[2::2], strict=True)))
-    cut = [text[max(start, left) : max(0, min(stop, right))] for left, right in pairwise(edges)]
-    first, last = bisect_right(edges, start) - 1, bisect_left(edges, stop) - 1
-    kept = [""] * (first % 2) + cut[first : last + 1] + [""] * (last % 2)
-    return "… " * (start > 0) + whole_html(kept) + " …" * (stop < len(text))
-
-
-def _window(text: str, marks: list[tuple[int, int]]) -> tuple[int, int]:
-    starts = [start for start, _ in marks]
-    words = [text[start:stop].lower() for start, stop in marks]
-
-    def variety(first: int) -> int:
-        reach = starts[first] + SNIPPET_CHARACTERS - _LEAD_IN_CHARACTERS
-        return len(set(words[first : bisect_left(starts, reach)]))
-
-    anchor = starts[max(range(len(marks)), key=variety)] if marks else 0
-    start = max(0, min(anchor - _LEAD_IN_CHARACTERS, len(text) - SNIPPET_CHARACTERS))
+    if len(marked) <= SNIPPET_CHARACTERS:
+        return whole_html(marked)
+    anchor = _best_mark(marked)
+    start = max(0, min(anchor - _LEAD_IN_CHARACTERS, len(marked) - SNIPPET_CHARACTERS))
     stop = start + SNIPPET_CHARACTERS
     # Start with a sentence if one begins in the lead-in, and cut at spaces where there are any.
     if start:
-        sentence = text.rfind(". ", start, anchor)
-        start = sentence + 2 if sentence >= 0 else max(start, text.find(" ", start, anchor) + 1)
-    if stop < len(text) and (space := text.rfind(" ", max(anchor + 1, stop - 30), stop)) > 0:
+        sentence = marked.rfind(". ", start, anchor)
+        start = sentence + 2 if sentence >= 0 else max(start, marked.find(" ", start, anchor) + 1)
+    if stop < len(marked) and (space := marked.rfind(" ", stop - 30, stop)) > anchor:
         stop = space
-    return start, min(stop, len(text))
+    cut = _START * _is_in_mark(marked, start) + marked[start:stop] + _STOP * _is_in_mark(marked, stop)
+    return "… " * (start > 0) + whole_html(cut.replace(_START + _STOP, "")) + " …" * (stop < len(marked))
+
+
+def _is_in_mark(marked: Marked, place: int) -> bool:
+    return marked.rfind(_START, 0, place) > marked.rfind(_STOP, 0, place)
+
+
+def _best_mark(marked: Marked) -> int:
+    """Where the mark stands from which a snippet would show the most different marked words."""
+    reach = SNIPPET_CHARACTERS - _LEAD_IN_CHARACTERS
+    first = max(0, marked.find(_START))
+    if marked.rfind(_START) < first + reach:
+        return first
+    marks = list(_MARK.finditer(marked))
+    starts, words = [mark.start() for mark in marks], [mark[0].lower() for mark in marks]
+    varieties = [len(set(words[at : bisect_left(starts, start + reach)])) for at, start in enumerate(starts)]
+    return starts[varieties.index(max(varieties))]

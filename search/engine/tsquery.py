@@ -20,7 +20,7 @@ def matching(reading: Reading, *, needs_all: bool) -> str:
 def closeness(reading: Reading) -> str:
     """Each term with its neighbour. A cover of all the terms would leave out paragraphs that lack one."""
     terms = [_in_text(term) for term in reading.terms]
-    return " | ".join(f"{first} & {second}" for first, second in pairwise(terms)) or terms[0]
+    return " | ".join(f"{first} & {second}" for first, second in pairwise(terms))
 
 
 def any_lexeme(lexemes: Iterable[str]) -> str:

@@ -160,8 +160,8 @@ def test_a_write_elsewhere_leaves_a_projects_lists_cached(write, ask, django_ass
     project = write("Zinc.", project="Clinic").project
     ask("zinc", projectId=str(project.pk))
     write("Zinc.", project="School")
-    # The state, the project's specs, closeness and the page.
-    with django_assert_num_queries(4):
+    # The state, the project's specs and the page.
+    with django_assert_num_queries(3):
         ask("zinc", projectId=str(project.pk))
 
 

@@ -174,7 +174,7 @@ def test_a_sections_matches_are_highlighted_whole(write, ask):
 def test_a_search_takes_a_fixed_number_of_statements(write, ask, django_assert_num_queries):
     write(*(f"Zinc coat {number}." for number in range(60)))
     cache.forget_all()
-    ask("warm")
+    ask("warm", fold=True)
     # The state, lexemes, postings, closeness and the page; then without the two that are cached.
     for statements in (5, 3):
         with django_assert_num_queries(statements):

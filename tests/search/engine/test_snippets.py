@@ -67,10 +67,10 @@ def test_a_long_text_is_cut_around_the_most_words(write, ask):
     st.integers(0, 400),
 )
 def test_a_cut_keeps_marks_whole_and_adds_nothing(pairs, lead):
-    parts = ["c " * lead, *(part for pair in pairs for part in pair)]
-    html = snippet_html(parts)
+    marked = "c " * lead + "".join(f"\x04{word}\x05{gap}" for word, gap in pairs)
+    html = snippet_html(marked)
     assert re.fullmatch("([^<>]*<mark>[^<>]+</mark>)*[^<>]*", html)
     assert ("<mark>" in html) == bool(pairs)
     plain = unescape(MARKS.sub("", html)).removeprefix("… ").removesuffix(" …")
-    assert plain in "".join(parts)
+    assert plain in re.sub("[\x04\x05]", "", marked)
     assert len(plain) <= SNIPPET_CHARACTERS
