@@ -40,5 +40,5 @@ postgres: $(VENV)/ready
 
 requirements: $(VENV)/ready
 	$(BIN)/pip install --quiet uv
-	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-annotate \
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra test --extra lint --no-annotate \
 		--custom-compile-command "make requirements" pyproject.toml --output-file requirements.txt

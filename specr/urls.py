@@ -13,6 +13,8 @@ urlpatterns = [
     path("health", views.health),
     path("openapi.yaml", SpectacularYAMLAPIView.as_view(throttle_classes=[]), name="schema"),
     path("docs", SpectacularSwaggerView.as_view(throttle_classes=[])),
+    # Django's "view on site" redirect looks up any object, past the access rule; no page links to it.
+    path("admin/r/<path:target>", views.no_such_page),
     path("admin/", admin.site.urls),
     path("", RedirectView.as_view(pattern_name="admin:index")),
 ]

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.exceptions import DisallowedHost
 from django.db import Error, connection
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.views import defaults
 from django.views.decorators.http import require_safe
 
@@ -31,6 +31,10 @@ def login_paused(request: HttpRequest, *details: Any) -> HttpResponse:
         status=429,
         headers={"Retry-After": str(LOGIN_PAUSE_MINUTES * 60)},
     )
+
+
+def no_such_page(request: HttpRequest, target: str) -> HttpResponse:
+    raise Http404
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
