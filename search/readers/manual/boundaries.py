@@ -80,9 +80,9 @@ class Boundaries:
         start = index
         while start > span.start + span.is_section and not lines[start].opens_page:
             above = lines[start - 1]
-            if above.marker or not above.text or not _ABOVE_HEADING.fullmatch(above.text):
+            if above.marker or not _ABOVE_HEADING.fullmatch(above.text):
                 untitled = start == index and not take_title(heading, lines[index + 1 : index + 5])[0]
-                if not (untitled and above.text and could_be_title(above)):
+                if not (untitled and could_be_title(above)):
                     break
                 heading = replace(heading, title=above.text)
             start -= 1

@@ -75,7 +75,9 @@ def _title_goes_on(title: str, line: Line, after: list[Line]) -> bool:
 
 def could_be_title(line: Line) -> bool:
     text = line.text
-    if line.is_note or line.cells or read_label(line) or _NOT_A_TITLE.match(text) or is_edition(text):
+    if not text or line.is_note or line.cells or read_label(line):
+        return False
+    if _NOT_A_TITLE.match(text) or is_edition(text):
         return False
     return is_title(text) or (len(text) < 60 and text[0].isupper() and text[-1] not in ".:,;" and " " in text)
 

@@ -207,3 +207,8 @@ def test_contents_that_have_a_number_of_their_own():
     document = typed("\f".join([seals, contents, DOORS, PAINT]))
     assert titles(document) == [("00 01 07", "SEALS PAGE"), *BOTH]
     assert len(notices(document, "missing_section")) == 1
+
+
+def test_a_section_that_ends_right_after_its_heading():
+    document = typed("Tender\nSECTION 07 92 00 - SEALANTS\nEND OF SECTION\n")
+    assert titles(document) == [("07 92 00", "SEALANTS")]
