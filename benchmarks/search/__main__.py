@@ -14,7 +14,7 @@ from benchmarks.search.queries import Query, draw_queries
 from benchmarks.search.solr import running_solr
 
 # A plain any-word query can take seconds.
-_PLAIN_QUERIES = 15
+_PLAIN_QUERIES = 12
 
 # Column -> kind of query -> milliseconds.
 Times = dict[str, dict[str, list[float]]]
@@ -34,6 +34,8 @@ class Run:
         self.modes: dict[str, str] = {}
 
     def time(self, column: str, query: Query, request: Any) -> None:
+        if column not in self.times and column:
+            print(f"Timing: {column}", file=sys.stderr)
         elapsed = milliseconds(request)
         self.times[column][query.kind].append(elapsed)
         if query.kind != "literal":
@@ -52,7 +54,7 @@ class Run:
             for query in warm_up:
                 self.rest(client, query)
             # The JVM compiles what runs often, so Solr gets the same warm-up several times over.
-            for query in warm_up * 4:
+            for query in warm_up * 3:
                 self.solr(client, query)
             for query in timed:
                 self.time("warm", query, partial(self.rest, client, query))
@@ -81,7 +83,6 @@ class Run:
                 )
 
     def plain(self, client: Client, timed: list[Query]) -> None:
-        """Each with the index that it reads already in memory, and with SpecR's first answer to compare."""
         for kind, column, match in (
             ("one word", "plain", "all"),
             ("keywords", "plain", "all"),
@@ -90,7 +91,7 @@ class Run:
             queries = [query for query in timed if query.kind == kind]
             for query in queries[: _PLAIN_QUERIES if match == "any" else None]:
                 request = partial(client.get, "/plain", q=query.parameters["q"], match=match)
-                self.times[column][kind].append(min(milliseconds(request), milliseconds(request)))
+                self.times[column][kind].append(milliseconds(request))
 
     def rest(self, client: Client, query: Query) -> None:
         body = client.get("/search", **query.parameters)

@@ -3,13 +3,18 @@
 import re
 
 import numpy as np
-from django.db.models import Aggregate, BinaryField, Q
+from django.contrib.postgres.search import SearchQuery
+from django.db.models import Aggregate, BinaryField, Func, Q
 from django.db.models.expressions import RawSQL
+from django.db.models.functions import Collate, Lower
+from django.db.models.lookups import Contains
 
 from search.engine.corpus import Corpus, Numbers
 from search.engine.notation import Citation
 from search.engine.statements import array_literal, has_id
-from search.models import Paragraph
+from search.engine.stop_words import STOP_WORDS
+from search.models import Paragraph, Vocabulary
+from search.models.paragraph import SEARCH_CONFIG
 
 
 class _PackedIds(Aggregate):
@@ -19,13 +24,37 @@ class _PackedIds(Aggregate):
     output_field = BinaryField()
 
 
+def containing(corpus: Corpus, sought: str) -> Numbers:
+    """The paragraphs whose text has the substring in any case. Two indexes narrow the scan where they can."""
+    spec_ids = corpus.spec_ids.tolist()
+    if letters := re.findall("[A-Za-z]{3,}", sought):
+        having = Vocabulary.objects.filter(_in_specs(spec_ids), words__contains=max(letters, key=len).lower())
+        spec_ids = list(having.values_list("spec", flat=True).distinct())
+    condition = has_substring(sought)
+    # The first and the last word may be parts of longer ones.
+    inner = [word for word in sought.split(" ")[1:-1] if word.isascii() and word.isalpha()]
+    if words := [word for word in inner if word.lower() not in STOP_WORDS]:
+        condition &= Q(search_vector=SearchQuery(" ".join(words), config=SEARCH_CONFIG))
+    return _among_specs(corpus, spec_ids, condition)
+
+
+def has_substring(sought: str) -> Q:
+    if not sought.isascii():
+        return Q(text__icontains=sought)
+    # Folding case by the locale's rules is most of the cost of a scan, and ASCII has no need of them.
+    return Q(Contains(Lower(Collate("text", "C")), sought.lower()))
+
+
+def _in_specs(spec_ids: list[int]) -> Func:
+    return has_id(RawSQL("%s::integer[]", [array_literal(spec_ids)]), "spec")
+
+
 def paragraphs_where(corpus: Corpus, condition: Q) -> Numbers:
     return _among_specs(corpus, corpus.sorted_spec_ids.tolist(), condition)
 
 
 def _among_specs(corpus: Corpus, spec_ids: list[int], condition: Q) -> Numbers:
-    in_specs = has_id(RawSQL("%s::integer[]", [array_literal(spec_ids)]), "spec")
-    packed = Paragraph.objects.filter(condition, in_specs).aggregate(ids=_PackedIds("id"))["ids"]
+    packed = Paragraph.objects.filter(condition, _in_specs(spec_ids)).aggregate(ids=_PackedIds("id"))["ids"]
     return corpus.numbers_of(np.frombuffer(packed or b"", ">i8").astype(np.int64))
 
 

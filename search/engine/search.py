@@ -14,7 +14,7 @@ from search.engine.corpus import Flag, Numbers, open_corpus, read_state
 from search.engine.counts import count_matches
 from search.engine.glossary import read_glossary
 from search.engine.hits import Hit, fetch_hits, marker_for
-from search.engine.lookups import cited_paragraphs, paragraphs_where
+from search.engine.lookups import cited_paragraphs, containing, has_substring, paragraphs_where
 from search.engine.matching import best_impacts, matches
 from search.engine.occurrences import is_among
 from search.engine.postings import read_postings
@@ -76,7 +76,7 @@ class Search:
             self.match, self.matched = self._match_terms()
         elif self.text:
             self.match, self.reading = Match.LITERAL, Reading()
-            self.matched = self._filtered(paragraphs_where(self.corpus, Q(text__icontains=self.text)))
+            self.matched = self._filtered(containing(self.corpus, self.text))
         else:
             self.match, self.matched = (
                 Match.ALL if criteria.match == Match.AUTO else Match(criteria.match),
@@ -145,7 +145,7 @@ class Search:
     def condition(self) -> Q:
         """What defines a match, before filters and citations. The postings are a shortcut to the same set."""
         if self.match is Match.LITERAL:
-            return Q(text__icontains=self.text)
+            return has_substring(self.text)
         return Q(search_vector=LexemeQuery(tsquery.matching(self.reading, needs_all=self.match is Match.ALL)))
 
     def explanation(self) -> dict[str, Any]:

@@ -64,6 +64,19 @@ def test_the_postings_give_exactly_what_the_search_query_matches(library):
     check()
 
 
+def test_a_literal_search_finds_exactly_the_texts_with_the_substring(library):
+    texts = dict(Paragraph.objects.values_list("id", "text"))
+
+    @given(st.sampled_from(sorted(texts.values())), st.integers(0, 20), st.integers(1, 30))
+    def check(text, start, length):
+        sought = text[start : start + length].strip().swapcase() or "absent"
+        search = Search(User(is_superuser=True), Criteria(q=sought, match="literal"))
+        expected = [id for id, text in texts.items() if sought.lower() in text.lower()]
+        assert sorted(search.corpus.ids[search.matched].tolist()) == sorted(expected)
+
+    check()
+
+
 def test_tables_and_binary_searches_give_the_same_hits(library, monkeypatch):
     @given(queries, st.sampled_from(["all", "any"]))
     def check(q, match):
