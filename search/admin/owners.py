@@ -39,7 +39,9 @@ class OwnerAdmin(VisibleAdmin):
     list_per_page = 25
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        return visible_owners(request.user, self.model).annotate(section_count=Count("specs"))
+        return (
+            visible_owners(request.user, self.model).annotate(section_count=Count("specs")).order_by("name")
+        )
 
     def own(self, request: HttpRequest) -> QuerySet[Any]:
         return own_owners(request.user, self.model)

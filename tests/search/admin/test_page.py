@@ -22,7 +22,7 @@ PAGES = {
     "{reader}": 6,
     "{reader}?q=anchor": 8,
     "/admin/citation/?id=07 92 00 1.1&libraryId={library}": 8,
-    "/admin/standards/?libraryId={library}": 6,
+    "/admin/standards/?libraryId={library}": 7,
     "/admin/standards/?q=ASTM&libraryId={library}": 7,
     "/admin/references/?libraryId={library}": 7,
     "/admin/registers/?libraryId={library}": 7,
