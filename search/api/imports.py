@@ -10,6 +10,7 @@ from rest_framework import serializers
 from rest_framework.exceptions import NotFound, ValidationError
 
 from search.api.owners import OwnerSerializer
+from search.api.paging import MAX_LISTED, PageInput, PageMetaSerializer, page_meta
 from search.importing import reporting
 from search.importing.inputs import printable
 from search.importing.sources import Source
@@ -21,8 +22,6 @@ from search.scope import OwnerInput, ScopeInput, find_owner, owner_to_write, sel
 from specr.database import read_snapshot
 from specr.operations import Caller, Reply, Tool, operation
 
-MAX_LISTED = 1000
-
 
 class UploadInput(OwnerInput):
     files = serializers.ListField(
@@ -32,30 +31,18 @@ class UploadInput(OwnerInput):
     )
 
 
-class ImportPageInput(serializers.Serializer):
-    limit = serializers.IntegerField(min_value=1, max_value=MAX_LISTED, default=50)
-    offset = serializers.IntegerField(min_value=0, max_value=10_000_000, default=0)
-
-
-class ImportsInput(OwnerInput, ImportPageInput):
+class ImportsInput(OwnerInput, PageInput):
     pass
 
 
-class ImportInput(ImportPageInput):
+class ImportInput(PageInput):
     id = serializers.UUIDField(source="job_id")
 
 
-class ChangesInput(ScopeInput, ImportPageInput):
+class ChangesInput(ScopeInput, PageInput):
     importId = serializers.UUIDField(source="job_id", required=False, help_text="One import's changes.")
     specId = serializers.UUIDField(source="spec_id", required=False)
     kind = serializers.ChoiceField(Change.Kind.values, required=False)
-
-
-class ImportPageSerializer(serializers.Serializer):
-    total = serializers.IntegerField()
-    offset = serializers.IntegerField()
-    limit = serializers.IntegerField()
-    nextOffset = serializers.IntegerField(allow_null=True)
 
 
 def _counts(name: str, *keys: str) -> serializers.Serializer:
@@ -123,11 +110,6 @@ class ChangeSerializer(serializers.Serializer):
     url = serializers.CharField()
 
 
-def _page(total: int, offset: int, limit: int) -> dict[str, Any]:
-    following = offset + limit if offset + limit < total else None
-    return {"total": total, "offset": offset, "limit": limit, "nextOffset": following}
-
-
 def _find_job(caller: Caller, job_id: UUID) -> ImportJob:
     if job := reporting.visible_jobs(caller).filter(pk=job_id).first():
         return job
@@ -144,7 +126,7 @@ def start_import(*, caller: Caller, files: list[UploadedFile], library: str = ""
         raise ValidationError(
             {name: ["Give exactly one of libraryId and projectId."] for name in ("libraryId", "projectId")}
         )
-    sources = [Source(printable(file.name or ""), file) for file in files]  # type: ignore[arg-type]
+    sources = [Source(printable(file.name or ""), file) for file in files]
     for source in sources:
         try:
             check_size(source.size)
@@ -161,8 +143,8 @@ def start_import(*, caller: Caller, files: list[UploadedFile], library: str = ""
 @operation(
     path="imports",
     input=ImportsInput,
-    output=ImportSerializer(many=True, max_length=MAX_LISTED),
-    meta=ImportPageSerializer(),
+    output=serializers.ListField(child=ImportSerializer(), max_length=MAX_LISTED),
+    meta=PageMetaSerializer(),
     tool=Tool("list_imports"),
     public=True,
 )
@@ -174,14 +156,16 @@ def list_imports(*, caller: Caller, limit: int, offset: int, library: str = "", 
         jobs = jobs.filter(library=find_owner(caller, Library, library))
     if project:
         jobs = jobs.filter(project=find_owner(caller, Project, project))
-    return Reply(reporting.job_summaries(jobs[offset : offset + limit]), _page(jobs.count(), offset, limit))
+    return Reply(
+        reporting.job_summaries(jobs[offset : offset + limit]), page_meta(jobs.count(), offset, limit)
+    )
 
 
 @operation(
     path="imports/{id}",
     input=ImportInput,
     output=ImportReportSerializer(),
-    meta=ImportPageSerializer(),
+    meta=PageMetaSerializer(),
     tool=Tool("get_import"),
     public=True,
 )
@@ -196,14 +180,14 @@ def get_import(*, caller: Caller, job_id: UUID, limit: int, offset: int) -> Repl
     report = reporting.job_summaries([job])[0] | {
         "files": reporting.file_reports(files[offset : offset + limit])
     }
-    return Reply(report, _page(files.count(), offset, limit))
+    return Reply(report, page_meta(files.count(), offset, limit))
 
 
 @operation(
     path="changes",
     input=ChangesInput,
-    output=ChangeSerializer(many=True, max_length=MAX_LISTED),
-    meta=ImportPageSerializer(),
+    output=serializers.ListField(child=ChangeSerializer(), max_length=MAX_LISTED),
+    meta=PageMetaSerializer(),
     tool=Tool("list_changes"),
     public=True,
 )
@@ -234,4 +218,4 @@ def list_changes(
     page = changes.order_by("-revision__job__created_at", "revision__spec__section", "pk")[
         offset : offset + limit
     ]
-    return Reply(reporting.change_reports(page), _page(changes.count(), offset, limit))
+    return Reply(reporting.change_reports(page), page_meta(changes.count(), offset, limit))

@@ -71,7 +71,7 @@ def _under(path: Path, name: str, seen: set[str]) -> Iterator[Input]:
                 if not _is_litter(child.name):
                     yield from map(_skipped_if_foreign, _under(child, f"{name}/{child.name}", seen))
         elif path.is_file():
-            yield Input(name, path.stat().st_size, partial(path.open, "rb"))
+            yield Input(name, path.stat().st_size, lambda: path.open("rb"))
         else:
             cause = "This is not an ordinary file." if path.exists() else "There is no such file or folder."
             yield _refused(name, UnreadableFile(cause))

@@ -109,7 +109,7 @@ class _Run:
         earlier = job.revisions.values_list(
             "spec__section", "file__position", "file__name", "spec__origin__file__sha256"
         )
-        self.claims = {number: _Claim(*claim) for number, *claim in earlier}
+        self.claims = {row[0]: _Claim._make(row[1:]) for row in earlier}
 
     def start_writing(self, reading: _Reading) -> None:
         file, source = reading.file, reading.source

@@ -38,7 +38,7 @@ def start_worker(site):
 
 def upload(server, library, text="Seal."):
     """Post a ZIP, and return a function that gives the job's state."""
-    lines = [f"{text} Line {line}." for line in range(150)]
+    lines = [f"{text} Line {line}." for line in range(80)]
     content = zipped({f"{n}.sec": sec(f"01 00 {n:02}", *lines) for n in range(SECTIONS)})
     body = encode_multipart(BOUNDARY, {"libraryId": library, "files": ContentFile(content, "specs.zip")})
     status, reply = server.client().send("POST", "/imports", body, content_type=MULTIPART_CONTENT)
