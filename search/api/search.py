@@ -141,7 +141,7 @@ def _with_anchors(reply: Reply, options: Mapping[str, Any]) -> ToolResult:
 @operation(
     path="search",
     input=SearchInput,
-    output=HitSerializer(many=True, max_length=MAX_HITS),
+    output=HitSerializer(many=True, max_length=MAX_HITS),  # type: ignore[call-arg]
     meta=SearchMetaSerializer(),
     tool=Tool("search_library", renames={"q": "query"}, present=_with_anchors),
     public=True,
@@ -154,8 +154,8 @@ def search(*, caller: Caller, counts: bool, limit: int, offset: int, **criteria:
     each hit's `missing` lists those that it lacks.
     """
     found = Search(caller, Criteria(**criteria))
-    meta = {"total": found.total, "matched": len(found.matched), "offset": offset, "limit": limit}
-    meta |= {"match": found.match.value, **found.explanation()}
+    totals = {"total": found.total, "matched": len(found.matched), "offset": offset, "limit": limit}
+    meta = {**totals, "match": found.match.value, **found.explanation()}
     if counts:
         meta["counts"] = found.counts()
     return Reply(found.hits(offset, limit), meta)

@@ -14,6 +14,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Python's own objects around a value and its key.
 _OVERHEAD_BYTES = 1000
+# A longer key would outgrow that allowance, and is seldom asked twice.
+_LONGEST_KEY = 100
 
 _entries: LRUCache[Hashable, Any] = LRUCache(
     CACHE_MB * 2**20, getsizeof=lambda value: getattr(value, "nbytes", 0) + _OVERHEAD_BYTES
@@ -40,7 +42,7 @@ def recall_or_load(
         found |= load(missing)
         with _guard:
             for key in missing:
-                if _entries.getsizeof(found[key]) <= _entries.maxsize:
+                if _entries.getsizeof(found[key]) <= _entries.maxsize and len(str(key)) <= _LONGEST_KEY:
                     _entries[group, key] = found[key]
     return found
 

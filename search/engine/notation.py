@@ -16,19 +16,25 @@ class Notation(NamedTuple):
     looser: tuple[str, ...] = ()
 
 
-# Those that are also everyday words would swallow the number after them.
-_ISSUERS = "|".join(sorted((KNOWN_ISSUERS | {"CFR"}) - {"AS", "CAN", "DOC", "SAFE"}))
+# An issuer takes the number after it, so those that are also words or units (can, ga) count only in capitals.
+_ISSUERS = "|".join(
+    name if name != "UL" and (len(name) == 2 or name in ("CAN", "DOC", "SAFE")) else f"(?i:{name})"
+    for name in sorted(KNOWN_ISSUERS | {"CFR"})
+)
 _UNITS = r"(?i:years?|months?|weeks?|days?|hours?|hr|minutes?|inch(?:es)?|f[eo]{2}t|ft|mm|mils?|percent|psi)"
 _END = r"(?![^\W_]|[.,/]\d|[%°])"
 
 _SECTION = re.compile(rf"(?:(?i:section)\s*)?(?P<number>{SECTION_NUMBER}){_END}")
 _CLASS = re.compile(
-    r"(?i:(?:type|class|grade|group|level|category|division|part|table|appendix|method|zone|size|style)s?"
-    rf"[\s-]+(?:[a-z]|[ivx]{{2,4}}))(?![\w&'’]|-\d|\.\w){_END}"
+    # After a word that is also a verb, a small `a` is the article: size a pump.
+    r"(?i:type|class|category|division|appendix|method"
+    r"|(?:grade|group|level|part|table|zone|size|style)(?-i:(?! a\b)))s?"
+    rf"[\s-]+(?i:[a-z]|[ivx]{{2,4}})(?![\w&'’]|-\d|\.\w){_END}"
 )
+_PROHIBITION = re.compile(r"(?:shall|must|may)\s+not\b", re.IGNORECASE)
 _DESIGNATION = re.compile(
     rf"""
-    (?: (?P<issuer>(?i:(?:(?:{_ISSUERS})[\s/-]*){{1,2}}?)) (?:(?P<series>[A-Z]{{1,4}}|[a-z])[\s-]*)?
+    (?: (?P<issuer>(?:{_ISSUERS})(?:[\s/](?:{_ISSUERS}))??) (?:[\s-]+(?P<series>[A-Z]{{1,4}}|[a-z]))? [\s-]*
       | (?P<letter>[A-Za-z]) (?: -? | (?<![ai])\s+(?=\d\d)(?![\d.]+[\s-]*{_UNITS}\b) )
     )
     (?P<number>\d+(?:\.\d+)*) (?P<suffix>[A-Za-z]{{1,2}})?
@@ -40,7 +46,7 @@ _DESIGNATION = re.compile(
 )
 _CITATION = re.compile(
     rf"(?:section\s*)?(?P<section>{SECTION_NUMBER})(?:[\s,:/-]+(?:(?:paragraph|article|para\.?|¶|§)\s*)?"
-    r"(?P<label>part\s\d|\d{1,2}(?:\.\d{1,2})+(?:[.\s(]{1,2}(?:\d{1,2}|[a-z])\)?)*)\.?)?",
+    r"(?P<label>part\s\d|\d{1,2}\.\d{1,2}(?:[.\s(]{1,2}(?:\d{1,2}|[a-z])\)?)*)\.?)?",
     re.IGNORECASE,
 )
 
@@ -88,5 +94,6 @@ def _designation(found: re.Match[str]) -> Notation:
 _READERS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], Notation | None]]] = [
     (_SECTION, _section),
     (_CLASS, lambda found: Notation(found.end())),
+    (_PROHIBITION, lambda found: Notation(found.end())),
     (_DESIGNATION, _designation),
 ]

@@ -80,14 +80,14 @@ def _weigh(corpus: Corpus, keys: Keys) -> Postings:
     )
     # Keys ascend, and the text is the first field.
     in_text = places.take(firsts[:-1]) < FIELD_SIZE
-    impacts = ((shares * (FULL_IMPACT // 2 - 2)).astype(np.uint16) + 1) << 1 | in_text
+    impacts = (shares * (FULL_IMPACT // 2 - 2) + 1).astype(np.uint16) * np.uint16(2)
+    impacts |= in_text
+    specs = int(np.count_nonzero(np.diff(numbers.searchsorted(corpus.starts))))
     return Postings(
         numbers=numbers.astype(np.int32),
         impacts=impacts,
         rarity=_rarity(len(numbers), corpus.size),
-        rarity_in_specs=_rarity(
-            np.count_nonzero(np.diff(numbers.searchsorted(corpus.starts))), len(corpus.specs)
-        ),
+        rarity_in_specs=_rarity(specs, len(corpus.specs)),
         focus=float(shares.sum()) / len(numbers),
     )
 

@@ -20,7 +20,7 @@ Places = NDArray[np.intp]
 def score(corpus: Corpus, reading: Reading, numbers: Numbers, *, needs_all: bool) -> Scores:
     """BM25F, where a term counts by its best form, times the share of the terms that a paragraph has."""
     scores = np.zeros(len(numbers), dtype=np.float32)
-    present = np.zeros(len(numbers), dtype=np.uint8 if len(reading.terms) < 256 else np.uint32)
+    present = np.zeros(len(numbers), dtype=np.int16)
     for term in reading.terms:
         worths = [form.weight / FULL_IMPACT for form in term.forms if form.postings]
         worth = best_impacts(corpus, numbers, term.lists, worths)

@@ -43,7 +43,9 @@ _CHUNK = regex.compile(r"""(?:[^\s"“”,;()\[\]?!]|(?<=\d),(?=\d{3}(?!\d))|(?<
 _TRAILING = regex.compile(r"""(?r)(?:['’](?:s|re|ll|ve|d|m))?[^\p{L}\p{M}\p{N}"”″%°]*\Z""", regex.IGNORECASE)
 _WORD = regex.compile(r"[\p{L}\p{M}]+")
 _CONTRACTION = re.compile(r"[a-z]+n['’]t", re.IGNORECASE)
-_QUANTITY = regex.compile(r"""([-−–]?\p{N}(?:[\p{N}.,/⁄-]*\p{N})?)(?:(["”″%°])(.*)|-?(\p{L}{2}.*))?""")
+_QUANTITY = regex.compile(
+    r"""([-−–]?\p{N}(?:[\p{N}.,/⁄-]*\p{N})?)(?:(["”″%°])-?(\p{L}.*)?|-?(\p{L}{2}.*))?"""
+)
 # As search/migrations/sql/tokens.sql reads them in text.
 _SIGNS = {"%": "percent", "°": "degrees"} | dict.fromkeys('"”″', "inch")
 
@@ -101,7 +103,7 @@ def _split(group: list[Piece]) -> list[tuple[Piece, ...]]:
 def _parts(piece: Piece) -> list[Piece]:
     if (quantity := _QUANTITY.fullmatch(piece.text)) and quantity[1] != piece.text:
         number, sign, after_sign, unit = quantity.groups()
-        rest = filter(None, (_SIGNS.get(sign), (unit or after_sign).lstrip("-")))
+        rest = filter(None, (_SIGNS.get(sign), unit or after_sign))
         return [_piece(number), *(part for text in rest for part in _parts(_piece(text)))]
     words = re.split(r"[-/‐-—]+", piece.text)
     # Taken apart, `built-up` and `T-bar` would lose what makes them terms.

@@ -125,6 +125,7 @@ def test_counts(door, sealants):
         ("q", "a\0b"),
         ("q", "a" * (MAX_QUERY_CHARACTERS + 1)),
         ("q", "x1 " * MAX_QUERY_WORDS),
+        ("q", "1%" * (MAX_QUERY_CHARACTERS // 2)),
         ("limit", 0),
         ("limit", 101),
         ("offset", -1),
@@ -195,6 +196,7 @@ def test_no_query_gives_a_500(rest, sealants):
     @settings(max_examples=300)
     @given(st.text() | st.lists(st.sampled_from(SYNTAX), max_size=12).map("".join), st.booleans())
     @example("-" * 40 + "joint", False)
+    @example("1%" * 99, False)
     @example("字" * 700, False)
     @example("joint " * 190, True)
     @example(" ".join(f"-w{chr(97 + n % 26)}{chr(97 + n // 26)}" for n in range(190)) + " joint", True)
