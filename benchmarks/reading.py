@@ -86,9 +86,7 @@ def main() -> None:
     megabytes = {name: max(run[1] for run in runs[name]) for name in inputs}
     print(f"{'bare extraction':16} {pages['whole']:>7,} pages {median(bare):6.1f} s")
     for name in inputs:
-        print(
-            f"{'import, ' + name:16} {pages[name]:>7,} pages {seconds[name]:6.1f} s {megabytes[name]:6,.0f} MB"
-        )
+        print(f"import, {name:8} {pages[name]:>7,} pages {seconds[name]:6.1f} s {megabytes[name]:6,.0f} MB")
     figures = [
         ("times bare extraction", seconds["whole"] / median(bare), MOST_TIMES_BARE),
         ("megabytes", megabytes["whole"], MOST_MEGABYTES),
