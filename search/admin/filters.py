@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from search.admin.divisions import division_title
 from search.admin.page import OWNER_PARAMETERS, Page
 from search.readers.tree import NodeType
 from search.reports.article_kinds import ArticleKind
@@ -43,7 +42,7 @@ def facets(page: Page, counts: dict[str, list[dict[str, Any]]]) -> list[dict[str
             Choice(f"{row['type']}Id", row["id"], "", row["name"], row["count"]) for row in counts["owner"]
         ),
         "Division": (
-            Choice("division", row["value"], row["value"], division_title(row["value"]), row["count"])
+            Choice("division", row["value"], "", f"Division {row['value']}", row["count"])
             for row in counts["division"]
         ),
         "Section": (

@@ -6,7 +6,6 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
-from search.admin.divisions import division_title
 from search.admin.page import OWNER_PARAMETERS, Page, address
 from search.api.owners import list_sections
 
@@ -19,10 +18,7 @@ def sections(request: HttpRequest) -> HttpResponse:
         if request.user.has_perm(f"search.change_{owner['kind']}"):
             context["settings_url"] = reverse(f"admin:search_{owner['kind']}_change", args=[owner["id"]])
     if reply := page.ask(list_sections, page.arguments):
-        divisions = [
-            (number, division_title(number), list(members))
-            for number, members in groupby(reply.data, key=_division)
-        ]
+        divisions = [(number, list(members)) for number, members in groupby(reply.data, key=_division)]
         pager = page.pager(reply.meta["total"], reply.meta["offset"], reply.meta["limit"])
         context |= {"divisions": divisions, "total": reply.meta["total"], "pager": pager}
     return page.render("sections", owner["name"] if owner else "Sections", **context)

@@ -40,7 +40,7 @@ def test_from_upload_to_export_and_a_portal(page, portal):
     page.keyboard.press("Enter")
     shows("HOLLOW METAL DOORS", ".hits")
 
-    page.get_by_role("link", name="Thermal and Moisture Protection").click()
+    page.get_by_role("link", name="Division 07").click()
     shows("Division 07", ".found")
     expect(page.locator(".hits")).not_to_contain_text("HOLLOW METAL DOORS")
     results = page.url

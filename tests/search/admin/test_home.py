@@ -64,7 +64,7 @@ def test_hits_are_those_of_rest(admin_client, rest, specs):
 
 def test_a_filter_goes_on_and_off(admin_client, specs):
     page = Shown(admin_client, "/admin/", q="silicone")
-    assert {"Masters 3", "Clinic 1", "08 Openings 1", "3 Execution 1"} <= set(page.texts("//aside//li"))
+    assert {"Masters 3", "Clinic 1", "Division 08 1", "3 Execution 1"} <= set(page.texts("//aside//li"))
     narrowed = page.follow("Masters 3").follow("3 Execution")
     assert citations(narrowed) == ["07 92 00 3.1.A"]
     assert citations(narrowed.follow("Remove the filter PART 3").follow("Remove the filter Masters")) == (
