@@ -85,13 +85,16 @@ class Cluster:
                 self.ensure_running()
                 yield
             finally:
-                with self._control():
-                    try:
-                        fcntl.flock(users, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                    except BlockingIOError:
-                        fcntl.flock(users, fcntl.LOCK_UN)
-                    else:
-                        self._stop()
+                fcntl.flock(users, fcntl.LOCK_UN)
+                self.stop_if_unused()
+
+    def stop_if_unused(self) -> None:
+        with self._control(), self._open_lock("users") as users:
+            try:
+                fcntl.flock(users, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return
+            self._stop()
 
     def ensure_running(self) -> None:
         with self._control():

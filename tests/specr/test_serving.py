@@ -108,6 +108,13 @@ def test_sigterm_leaves_no_process_and_the_log_no_token(installation):
     assert (processes_of(installation), postmaster(installation)) == ([], None)
 
 
+def test_a_killed_server_leaves_no_process_either(installation):
+    with installation.serving() as server:
+        assert postmaster(installation)
+        server.process.kill()
+        eventually(lambda: (processes_of(installation), postmaster(installation)) == ([], None))
+
+
 def test_the_deployment_check_is_clean_behind_tls(installation):
     behind_tls = Installation(installation.home, {"SPECR_PUBLIC_URL": "https://specs.example.com"})
     assert "no issues (0 silenced)" in behind_tls.run("check", "--deploy", "--fail-level=WARNING")

@@ -1,5 +1,6 @@
 import socket
 from argparse import ArgumentParser
+from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
@@ -8,6 +9,8 @@ from django.core.management import CommandError, call_command
 
 from specr.accounts.first_user import ADMIN, first_password
 from specr.commands import DatabaseCommand
+from specr.postgres.cluster import private_cluster
+from specr.postgres.keeper import stopped_if_killed
 from specr.serving import serve_web, supervise
 
 
@@ -43,4 +46,6 @@ class Command(DatabaseCommand):
             self.stdout.write("Lost a password? Run: specr changepassword USERNAME")
         self.stdout.flush()
         services = {"web server": partial(serve_web, listener)}
-        supervise(services if no_worker else services | {"worker": partial(call_command, "worker")})
+        cluster = private_cluster()
+        with stopped_if_killed(cluster) if cluster else nullcontext():
+            supervise(services if no_worker else services | {"worker": partial(call_command, "worker")})
