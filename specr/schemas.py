@@ -12,6 +12,15 @@ from specr.operations import Operation
 Schema = dict[str, Any]
 
 
+class Mapper(AutoSchema):
+    def _map_serializer_field(self, field: Any, direction: Any, bypass_extensions: bool = False) -> Any:
+        schema = super()._map_serializer_field(field, direction, bypass_extensions)
+        # Meant as "anything, or null", this refuses null, which fits both.
+        if schema and schema.get("oneOf") == [{}, {"type": "null"}]:
+            del schema["oneOf"]
+        return schema
+
+
 def reply_fields(operation: Operation, mapper: AutoSchema) -> Schema:
     """The schemas of `data` and `meta`. Nested serializers become components of the mapper's registry."""
     data = mapper._map_serializer_field(operation.output, "response")
@@ -36,7 +45,7 @@ def reply_schema(operation: Operation) -> Schema:
 
 
 def _mapper() -> AutoSchema:
-    mapper = AutoSchema()
+    mapper = Mapper()
     mapper.registry, mapper.method, mapper.view = ComponentRegistry(), "GET", APIView()
     mapper.view.request = None  # type: ignore[assignment]
     return mapper

@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 from rest_framework import serializers
 
 from specr.operations import Operation
-from specr.schemas import input_schema, object_of, reply_fields
+from specr.schemas import Mapper, input_schema, object_of, reply_fields
 
 
 class FailureSerializer(serializers.Serializer):
@@ -21,7 +20,7 @@ class FailureSerializer(serializers.Serializer):
         }
 
 
-class OperationSchema(AutoSchema):
+class OperationSchema(Mapper):
     @property
     def operation(self) -> Operation:
         return self.view.operations[self.method]  # type: ignore[attr-defined]
@@ -55,11 +54,14 @@ class OperationSchema(AutoSchema):
         return self.operation.input
 
     def get_response_serializers(self) -> Any:
-        failure = OpenApiResponse(FailureSerializer, "The call failed.")
+        failures = {
+            (414, "text/html"): OpenApiResponse(str, "The request line is longer than 8,190 bytes."),
+            "default": OpenApiResponse(FailureSerializer, "The call failed."),
+        }
         if self.operation.output is None:
             file = OpenApiResponse({"type": "string", "format": "binary"}, "The file.")
-            return {(self.operation.status, "*/*"): file, "default": failure}
+            return {(self.operation.status, "*/*"): file, **failures}
         body = object_of(
             {"success": {"type": "boolean", "const": True}, **reply_fields(self.operation, self)}
         )
-        return {self.operation.status: OpenApiResponse(body, "The answer."), "default": failure}
+        return {self.operation.status: OpenApiResponse(body, "The answer."), **failures}
