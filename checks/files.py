@@ -5,6 +5,7 @@ from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 _OPEN_XML = "http://schemas.openxmlformats.org"
+_RELATIONSHIPS = f"{_OPEN_XML}/officeDocument/2006/relationships"
 WORD_NAMESPACE = f'xmlns:w="{_OPEN_XML}/wordprocessingml/2006/main"'
 
 
@@ -35,7 +36,7 @@ def word_file(document: bytes, **parts: bytes) -> bytes:
 
 def _relationships(targets: Mapping[str, str]) -> bytes:
     links = "".join(
-        f'<Relationship Id="{kind}" Type="{_OPEN_XML}/officeDocument/2006/relationships/{kind}" Target="{target}"/>'
+        f'<Relationship Id="{kind}" Type="{_RELATIONSHIPS}/{kind}" Target="{target}"/>'
         for kind, target in targets.items()
     )
     return f'<Relationships xmlns="{_OPEN_XML}/package/2006/relationships">{links}</Relationships>'.encode()

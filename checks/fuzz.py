@@ -8,13 +8,16 @@ import sys
 import tempfile
 import time
 import traceback
+from contextlib import redirect_stderr
+from io import StringIO
 from pathlib import Path
 
 import atheris
 
 from checks.verdict import Verdict
 
-with atheris.instrument_imports(include=["search", "ckan"]):
+# atheris names each module that it instruments.
+with redirect_stderr(StringIO()), atheris.instrument_imports(include=["search", "ckan"]):
     from checks.fuzz_targets import TARGETS
 
 # Of CPU time, for an input of a few kilobytes: only backtracking or the like gets there.
@@ -60,7 +63,8 @@ def main() -> None:
     parser.add_argument("--here", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.here:
-        return fuzz(options.parsers[0], options.seconds, options.folder)
+        fuzz(options.parsers[0], options.seconds, options.folder)
+        return
     root = options.folder or Path(tempfile.mkdtemp(prefix="specr-fuzz-"))
     with Verdict() as verdict:
         for name in options.parsers or TARGETS:

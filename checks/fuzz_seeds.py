@@ -53,7 +53,10 @@ DOORS
 I. Furnish spare parts and training.
 Page 08 11 13 - 1
 """
-MARKDOWN = "---\ntitle: x\n---\n# 07 92 00 *Seals*\n<!-- note -->\n- A. ~~x~~<br>y\n\n|a|b|\n|-|-|\n|1|2|\n```\nz\n```"
+MARKDOWN = (
+    "---\ntitle: x\n---\n# 07 92 00 *Seals*\n<!-- note -->\n- A. ~~x~~<br>y\n\n"
+    "|a|b|\n|-|-|\n|1|2|\n```\nz\n```"
+)
 
 PDF_PAGES = "\f".join(
     "BT/F 10 Tf 14 TL 1 0 0 1 72 740 Tm"
@@ -67,14 +70,17 @@ _NUMBERED = '<numPr><ilvl val="{}"/><numId val="1"/></numPr>'
 _WORD = (
     "<parts><document><body><p><r><t>SECTION 07 92 00 - SEALANTS</t></r></p>"
     + "".join(f"<p><pPr>{_NUMBERED.format(level)}</pPr><r><t>GENERAL</t></r></p>" for level in range(4))
-    + '<p><pPr><pStyle val="PR1"/><ind left="720" hanging="360"/></pPr><ins><r><t>A.</t><tab/><br type="page"/>'
+    + '<p><pPr><pStyle val="PR1"/><ind left="720" hanging="360"/></pPr>'
+    '<ins><r><t>A.</t><tab/><br type="page"/>'
     '<sym font="Symbol" char="F0B0"/></r></ins><del><r><delText>x</delText></r></del><r><rPr><vanish/></rPr>'
     '<t>Note</t></r><r><fldChar fldCharType="begin"/><instrText>SEQ a</instrText><fldChar fldCharType="end"/>'
-    '<footnoteReference id="1"/></r></p><sdt><sdtContent><tbl><tr><tc><tcPr><gridSpan val="2"/><vMerge/></tcPr>'
+    '<footnoteReference id="1"/></r></p><sdt><sdtContent><tbl><tr><tc>'
+    '<tcPr><gridSpan val="2"/><vMerge/></tcPr>'
     "<p><r><t>a</t></r></p></tc><tc><p><r><t>b</t></r></p></tc></tr></tbl></sdtContent></sdt><sectPr/></body>"
     '</document><numbering><abstractNum abstractNumId="0">'
     + "".join(
-        f'<lvl ilvl="{level}"><start val="1"/><numFmt val="{form}"/><lvlRestart val="1"/><lvlText val="{text}"/></lvl>'
+        f'<lvl ilvl="{level}"><start val="1"/><numFmt val="{form}"/><lvlRestart val="1"/>'
+        f'<lvlText val="{text}"/></lvl>'
         for level, (form, text) in enumerate(_LEVELS)
     )
     + '</abstractNum><num numId="1"><abstractNumId val="0"/><lvlOverride ilvl="2"><startOverride val="27"/>'

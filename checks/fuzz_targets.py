@@ -1,4 +1,4 @@
-"""Each parser as a function of bytes. It may refuse them in its stated way; anything else raised is a fault."""
+"""Each parser as a function of bytes. Anything raised, but for its stated refusal, is a fault."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress

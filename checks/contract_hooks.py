@@ -1,0 +1,75 @@
+"""Loaded by schemathesis, in the folder that `checks.contract` has prepared."""
+
+import json
+import zlib
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+import schemathesis
+from jsonschema import Draft202012Validator
+
+from benchmarks.harness import Client
+
+FACTS = json.loads(Path("facts.json").read_text())
+client = Client(FACTS["port"], {"Authorization": f"Bearer {FACTS['token']}"})
+
+
+@schemathesis.hook
+def before_call(context: Any, case: schemathesis.Case, kwargs: dict[str, Any]) -> None:
+    """Runs for every request, in every phase and mode."""
+    case.query = _pinned(case, case.query)
+    if "id" in (case.path_parameters or {}) and zlib.crc32(ascii(case.query).encode()) % 4:
+        case.path_parameters["id"] = FACTS["ids"][case.path.split("/")[1]]
+
+
+@schemathesis.check
+def same_through_mcp(context: Any, response: schemathesis.Response, case: schemathesis.Case) -> None:
+    label = case.operation.label
+    _count("REST", label, response.status_code < 300)
+    if label not in FACTS["tools"]:
+        return
+    name, renames, schema = FACTS["tools"][label]
+    in_path = {key: unquote(str(value)) for key, value in (case.path_parameters or {}).items()}
+    arguments = {renames.get(key, key): value for key, value in _pinned(case, case.query | in_path).items()}
+    call = {
+        "jsonrpc": "2.0",
+        "id": 1,
+        "method": "tools/call",
+        "params": {"name": name, "arguments": arguments},
+    }
+    status, body = client.send(
+        "POST",
+        "/mcp",
+        json.dumps(call).encode(),
+        content_type="application/json",
+        accept="application/json, text/event-stream",
+    )
+    result = json.loads(body).get("result") if status == 200 else None
+    _count("MCP", label, bool(result and not result["isError"]))
+    if result and result["isError"]:
+        status = result["_meta"]["specr/failure"]["status"]
+    is_sound = status < 500 and (result or status >= 400)
+    assert is_sound, f"MCP {name} {arguments!a} gave {status}: {body[:300]!r}"
+    if status == 200 and schema:
+        errors = [error.message for error in _validator(label).iter_errors(result["structuredContent"])]
+        assert not errors, f"MCP {name} {arguments!a} replied outside its schema: {errors[:3]}"
+
+
+def _pinned(case: schemathesis.Case, arguments: object) -> dict[str, Any]:
+    """No generated value ever names a host for the server to call."""
+    given = dict(arguments) if isinstance(arguments, dict) else {}
+    for name in ("server_url", "check_source_portal"):
+        given.pop(name, None)
+    return given | FACTS["pinned"].get(case.operation.label, {})
+
+
+@cache
+def _validator(label: str) -> Draft202012Validator:
+    return Draft202012Validator(FACTS["tools"][label][2])
+
+
+def _count(door: str, label: str, answered: bool) -> None:
+    with Path("calls").open("a") as calls:
+        print(door, label, answered, file=calls)

@@ -1,0 +1,295 @@
+"""To an outsider, every answer at every door is what it would be had the private data never existed.
+
+The questions come from the list of operations and from admin's URLs, so a new one is asked by itself.
+"""
+
+import json
+import re
+from contextlib import contextmanager
+from itertools import cycle, product
+from urllib.parse import quote, urlencode
+
+import pytest
+from django.apps import apps
+from django.contrib import admin
+from django.contrib.admin.models import ADDITION, LogEntry
+from django.contrib.auth.models import Group, Permission, User
+from django.contrib.contenttypes.models import ContentType
+from django.contrib.messages import get_messages
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import transaction
+from django.test import Client
+from rest_framework import serializers
+
+from search.api.imports import start_import
+from search.importing.local import import_paths
+from search.models import Change, ImportJob, Library, Paragraph, Project
+from specr.operations import all_operations
+from tests.doors import Mcp
+
+pytestmark = pytest.mark.django_db
+
+SECTION = """SECTION {number} - {word} WORK
+PART 1 GENERAL
+1.1 REFERENCES
+A. ASTM C920-{year} Joint Sealants
+1.2 SUBMITTALS
+A. Product data for {word} sealant, to ASTM C920 and NFPA {year}.
+1.3 WARRANTY
+A. Warrant the sealant for [five] years.
+B. See Section 07 92 00, Section 13 34 19 and Section 09 91 00.
+C. {last}
+END OF SECTION
+"""
+# No question holds these, so no honest answer can.
+NEVER_ASKED = re.compile("xanthic|confidential", re.IGNORECASE)
+NAMES = {Project: "Harbour Vault", Library: "Quarry Masters"}
+# Exact, misspelt, shared with the public library (whose ranks must not move), and a citation.
+WORDS = ["zircaloy", "zircalloy", "sealant", "13 34 19 1.3.A"]
+UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+VOLATILE = re.compile(r"\b[A-Za-z0-9]{64}\b|\d{4}-\d\d-\d\dT[\d:.]+")
+# These show nothing of any library or project, to an insider either.
+UNRELATED = re.compile(
+    r"ckan|auth/|accounts/|search/glossary|log(in|out)/|password_change|jsi18n|autocomplete"
+    r"|r/|\W|search/$|.*(/add|:object_id>)/$"
+)
+
+
+def admin_routes(patterns=None, prefix=""):
+    for pattern in patterns or admin.site.urls[0]:
+        route = prefix + str(pattern.pattern)
+        yield from admin_routes(pattern.url_patterns, route) if hasattr(pattern, "url_patterns") else [route]
+
+
+SUBJECTS = [
+    *(("rest", f"{operation.path} {operation.method}") for operation in all_operations()),
+    *(("mcp", operation.tool.name) for operation in all_operations() if operation.tool),
+    *(("admin", route) for route in dict.fromkeys(admin_routes())),
+]
+RELATED = [subject for subject in SUBJECTS if not UNRELATED.match(subject[1])]
+
+
+@contextmanager
+def undone():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
+def issue(owner, folder, numbers, **wording):
+    file = folder / f"{wording['word']}.txt"
+    file.write_text("".join(SECTION.format(number=number, **wording) for number in numbers))
+    return import_paths(owner, [file])
+
+
+def make_private(model, insider, folder):
+    """The owner's secrets, under the names of the parameters that take them."""
+    owner = model.objects.create(name=NAMES[model], description="Confidential")
+    owner.groups.set(insider.groups.all())
+    LogEntry.objects.log_actions(insider.pk, model.objects.filter(pk=owner.pk), ADDITION)
+    for last in ("Confidential first issue.", "Xanthic addendum."):
+        job = issue(owner, folder, ["13 34 19", "07 92 00"], word="ZIRCALOY", year=11, last=last)
+    upload = SimpleUploadedFile("confidential.txt", b"1.1 STILL QUEUED")
+    start_import(insider, {f"{owner.kind}Id": str(owner.pk), "files": [upload]})
+    spec = owner.specs.get(section="13 34 19")
+    paragraph = Paragraph.objects.get(spec=spec, label="1.3.A")
+    replaced = Change.objects.filter(revision__spec=spec).exclude(old_uuid=None).first().old_uuid
+    return {
+        f"{owner.kind}Id": [owner.pk, owner.name],
+        "id": [spec.uuid, paragraph.uuid, replaced, job.pk, "13 34 19", "07 92 00", "13 34 19 1.3.A"],
+        "specId": [spec.uuid],
+        "importId": [job.pk],
+        "copiesOf": [paragraph.uuid],
+        f"search/{owner.kind}/": [owner.pk],
+        "search/spec/": [spec.pk],
+    }
+
+
+def operation_questions(operation, secrets):
+    """Each choice of the required arguments, alone and in the private project; then each other value once."""
+
+    def values(name, field):
+        if name in secrets:
+            return secrets[name]
+        if isinstance(field, serializers.ChoiceField):
+            return list(field.choices)
+        if isinstance(field, serializers.BooleanField):
+            return [field.default is not True]
+        return [WORDS[0], NAMES[Project]] if isinstance(field, serializers.CharField) else []
+
+    fields = operation.input().fields
+    required = {name: values(name, field) for name, field in fields.items() if field.required}
+    if operation.path.startswith("ckan"):
+        # No portal has this name, so none is called.
+        return [dict.fromkeys(required, NAMES[Project])]
+    others = [
+        {name: value} for name in fields if name not in required for value in values(name, fields[name])
+    ]
+    bases = [dict(zip(required, chosen, strict=True)) for chosen in product(*required.values())]
+    bases += [base | {"q": "sealant"} for base in bases if base.get("report") == "search"]
+    in_project = [base | {"projectId": secrets["projectId"][0]} for base in bases if "projectId" in fields]
+    return [*bases, *in_project, *(base | other for other, base in zip(others, cycle(bases)))]
+
+
+def admin_questions(route, secrets):
+    """Each is a path and, for a POST, its form."""
+    [object_id] = secrets.get("".join(re.findall(r"^\w+/\w+/", route)), secrets["search/project/"])
+    ids = {
+        "object_id": object_id,
+        "id": object_id,
+        "content_type_id": ContentType.objects.get_for_model(Project).pk,
+        "spec_id": secrets["specId"][0],
+        "job_id": secrets["importId"][0],
+        "app_label": "search",
+        "url": "nowhere",
+    }
+    path = re.sub(r"\(\?P<(\w+)>.*\)|<(?:\w+:)?(\w+)>", lambda slot: str(ids[slot[1] or slot[2]]), route)
+    path = "/admin/" + path.strip("^$")
+    if UNRELATED.match(route):
+        return [
+            (path, None),
+            *(
+                (path, {"name": name})
+                for model, name in NAMES.items()
+                if route == f"search/{model._meta.model_name}/add/"
+            ),
+        ]
+    keys = [] if "<" in route else ["libraryId", "projectId", "specId", "importId", "section"]
+    queries = [{}, {"q": "zircalloy"}, *({key: secrets[key][0]} for key in keys)]
+    if route == "":
+        queries += [{"q": word} for word in WORDS]
+    if route == "citation/":
+        queries += [{"id": value} for value in secrets["id"]]
+    forms = [
+        {"post": "yes", "action": "delete_selected", "_selected_action": object_id},
+        *({"name": NAMES[Project], "destination": f"projectId:{pk}", "files": ""} for pk in ("", object_id)),
+    ]
+    return [*((f"{path}?{urlencode(query)}", None) for query in queries), *((path, form) for form in forms)]
+
+
+def all_questions(secrets):
+    questions = {("admin", route): admin_questions(route, secrets) for route in admin_routes()}
+    for operation in all_operations():
+        rest = questions["rest", f"{operation.path} {operation.method}"] = []
+        for arguments in operation_questions(operation, secrets):
+            path = "/" + operation.path.format_map({name: quote(str(it)) for name, it in arguments.items()})
+            rest_of = {
+                name: value for name, value in arguments.items() if f"{{{name}}}" not in operation.path
+            }
+            rest.append(
+                (f"{path}?{urlencode(rest_of)}", None) if operation.method == "GET" else (path, rest_of)
+            )
+            if tool := operation.tool:
+                renamed = {tool.renames.get(name, name): value for name, value in arguments.items()}
+                questions.setdefault(("mcp", tool.name), []).append((tool.name, renamed))
+    return questions
+
+
+class Asker:
+    def __init__(self, user):
+        self.api, self.browser = Mcp(user), Client(raise_request_exception=False)
+        if user:
+            self.browser.force_login(user)
+
+    def ask(self, door, target, form):
+        client = self.browser if door == "admin" else self.api.client
+        if door == "mcp":
+            response = self.api.post("tools/call", {"name": target, "arguments": form})
+        elif form is None:
+            response = client.get(target)
+        else:
+            upload = {"files": SimpleUploadedFile("13 34 19.txt", b"1.1 PLANTED")} if "files" in form else {}
+            response = client.post(target, form | upload)
+        # A redirect's message would wait in a cookie for the next page.
+        client.cookies.pop("messages", None)
+        headers = {
+            name: value for name, value in response.items() if name not in ("Expires", "Content-Length")
+        }
+        said = [
+            response.status_code,
+            headers,
+            [str(message) for message in get_messages(response.wsgi_request)],
+        ]
+        return VOLATILE.sub("", f"{json.dumps(said)}\n{response.getvalue().decode()}")
+
+
+def private_rows():
+    owners = [owner for model in NAMES for owner in model.objects.filter(description="Confidential")]
+    return [
+        (owner.name, list(owner.groups.all()), list(owner.specs.values()), list(owner.imports.values()))
+        for owner in owners
+    ]
+
+
+def answers(asker, door, questions):
+    before = private_rows()
+    for target, form in questions:
+        with undone():
+            answer = asker.ask(door, target, form)
+            if door != "mcp" and form is not None:
+                # What a POST makes has a new id each time.
+                answer = UUID.sub("", answer) + ("" if private_rows() == before else "Private data changed.")
+        yield answer
+
+
+def staff(name):
+    """With every permission but those over users, groups and tokens, by which one could share anything."""
+    user = User.objects.create(username=name, is_staff=True)
+    user.user_permissions.set(Permission.objects.exclude(content_type__app_label__in=["auth", "accounts"]))
+    user.groups.add(Group.objects.create(name=name))
+    return user
+
+
+@pytest.fixture(scope="module")
+def interview(django_db_setup, django_db_blocker, tmp_path_factory):
+    """For each subject: its questions, and each outsider's answers with and without the private data."""
+    folder = tmp_path_factory.mktemp("outsider")
+    with django_db_blocker.unblock(), undone():
+        apps.get_model("ckan.Portal").objects.all().delete()
+        public = Library.objects.create(name="Open", public=True)
+        issue(public, folder, ["07 92 00", "03 30 00"], word="ORDINARY", year=18, last="Clean up.")
+        insider = staff("insider")
+        outsiders = {"staff": Asker(staff("outsider")), "anonymous": Asker(None)}
+        with undone():
+            library, project = (make_private(model, insider, folder) for model in (Library, Project))
+            secrets = library | project
+            secrets |= {"q": WORDS, "section": ["13 34 19"], "division": ["13"], "article": ["1.3"]}
+            secrets |= {"files": [""]}
+            assert ImportJob.objects.filter(status="done").count() == 5
+            questions = all_questions(secrets)
+
+            def ask_outsiders():
+                return {
+                    (name, subject): list(answers(asker, subject[0], asked))
+                    for name, asker in outsiders.items()
+                    for subject, asked in questions.items()
+                }
+
+            def sees_more(subject):
+                pairs = zip(
+                    answers(inside, subject[0], questions[subject]), present["staff", subject], strict=True
+                )
+                return any(own.replace("insider", "outsider") != other for own, other in pairs)
+
+            # The insider goes first, to leave private data in whatever is cached.
+            inside = Asker(insider)
+            list(answers(inside, "rest", questions["rest", "search GET"]))
+            present = ask_outsiders()
+            reached = {subject for subject in RELATED if sees_more(subject)}
+        return questions, present, ask_outsiders(), reached
+
+
+@pytest.mark.parametrize("subject", SUBJECTS, ids=" ".join)
+def test_an_outsider_learns_and_changes_nothing(interview, subject):
+    questions, present, absent, _ = interview
+    for asker in ("staff", "anonymous"):
+        compared = zip(questions[subject], present[asker, subject], absent[asker, subject], strict=True)
+        for question, answer, answer_without in compared:
+            assert answer == answer_without, (asker, question)
+            assert not NEVER_ASKED.search(answer), (asker, question)
+            assert not answer.startswith("[5"), (asker, question)
+
+
+def test_an_insider_gets_other_answers_to_the_same_questions(interview):
+    *_, reached = interview
+    assert reached == set(RELATED)
