@@ -57,7 +57,7 @@ class Portal(models.Model):
     def __str__(self) -> str:
         return self.name
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         self.url = read_address(self.url).url
         super().save(**options)
 

@@ -128,7 +128,9 @@ def show_collection(
     session: Session, kind: Kind, *, id: str, include_datasets: bool, include_users: bool = False
 ) -> Record:
     record = _record(session, kind, id, include_users=include_users)
-    shown = _entry(record) | {key: optional_text(record.get(key)) for key in ("description", "created")}
+    shown: Record = _entry(record) | {
+        key: optional_text(record.get(key)) for key in ("description", "created")
+    }
     if kind is ORGANIZATION:
         shown["image_url"] = optional_text(record.get("image_display_url") or record.get("image_url"))
         shown["view_url"] = session.site.organization_url(shown["id"], shown["name"])

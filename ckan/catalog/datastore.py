@@ -68,7 +68,8 @@ def _table(result: Record, rows: list[Record], hidden: frozenset[str]) -> Record
 
 def analyze_datasets(session: Session, *, q: Query, rows: int) -> Record:
     found = search(session, q, rows=rows)
-    datasets, tables = [], []
+    datasets: list[Record] = []
+    tables: list[Record] = []
     for dataset in found.results:
         queryable, files = [], []
         for resource in records.records(dataset.get("resources")):

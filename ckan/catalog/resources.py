@@ -72,11 +72,11 @@ def _check_sources(session: Session, resources: list[Record]) -> None:
     checks = []
     for resource, (url, source_id) in harvested[:_MOST_SOURCES_CHECKED]:
         try:
-            source = session.towards(find_site(url), _SOURCE_SECONDS)
+            other = session.towards(find_site(url), _SOURCE_SECONDS)
         except APIException:
             continue
-        resource.update(source_portal_url=source.site.url, source_resource_id=source_id)
-        checks.append(partial(_check_source, source, resource))
+        resource.update(source_portal_url=other.site.url, source_resource_id=source_id)
+        checks.append(partial(_check_source, other, resource))
     session.together(checks)
 
 

@@ -69,7 +69,14 @@ def _first_that_works(session: Session, total: int, first: Leaf, second: Leaf) -
 def _works(session: Session, form: Form, total: int, usual: int, first: Leaf, second: Leaf) -> bool:
     """Whether the counts add up. A plain OR is too easy: dismax passes it whenever `mm` gets through."""
     both = And((first, second))
-    trees = [first, second, both, Or((first, second)), Or((first, Not(second))), Or((both, Not(first)))]
+    trees: list[Node] = [
+        first,
+        second,
+        both,
+        Or((first, second)),
+        Or((first, Not(second))),
+        Or((both, Not(first))),
+    ]
     a, b, a_and_b, *counts = session.together([partial(_count, session, tree, form) for tree in trees])
     expected = [a + b - a_and_b, total - b + a_and_b, total - a + a_and_b]
     return min(a, b) > 0 and a >= usual * _LEAST_RECALL and counts == expected

@@ -22,8 +22,6 @@ class Found:
     # As CKAN sent them.
     facets: Record
     search_facets: Record
-    # The `q` that was sent.
-    q: str
 
     def facet(self, field: str) -> list[FacetValue]:
         """By count, then name: CKAN sorts them by title, backwards."""
@@ -38,10 +36,13 @@ class Found:
         return sorted(values, key=lambda value: (-value.count, value.name))
 
 
+NOTHING = Found(0, [], {}, {})
+
+
 def request(session: Session, parameters: Mapping[str, Any]) -> Found:
     result = session.call("package_search", parameters, dict)
     count = number(result.get("count"))
     if count is None or not isinstance(result.get("results", []), list):
         raise session.misshapen("package_search")
     facets, search_facets = mapping(result.get("facets")), mapping(result.get("search_facets"))
-    return Found(count, records(result.get("results")), facets, search_facets, parameters["q"])
+    return Found(count, records(result.get("results")), facets, search_facets)

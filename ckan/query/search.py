@@ -14,7 +14,7 @@ from ckan.query.forms import Form
 from ckan.query.parsing import Query, parse
 from ckan.query.probe import honoured_form
 from ckan.query.ranges import repair_ranges
-from ckan.query.request import Found, request
+from ckan.query.request import NOTHING, Found, request
 from ckan.query.spellings import any_spelling
 from ckan.query.tree import And, Leaf, Node, Or, joined, leaves
 from ckan.text.terms import query_terms
@@ -48,7 +48,7 @@ def search(
     a word outside any field uses the database.
     """
     if query.tree is None:
-        return Found(0, [], {}, {}, query.text)
+        return NOTHING
     shared = options | {"rows": rows, "start": start or None, "fl": list(fields) or None}
     if facets:
         shared |= {"facet.field": list(facets), "facet.limit": facet_limit}

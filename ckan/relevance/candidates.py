@@ -10,7 +10,7 @@ from ckan.catalog.facets import every_value
 from ckan.client.errors import Declined
 from ckan.client.session import Session
 from ckan.query.parsing import Query
-from ckan.query.request import Found
+from ckan.query.request import NOTHING, Found
 from ckan.query.search import search
 from ckan.query.spellings import any_spelling
 from ckan.query.tree import And, Leaf, Node, Or, joined, one_of
@@ -47,19 +47,19 @@ def loose_pool(session: Session, terms: Sequence[Term], parser: str | None) -> P
     fetch = partial(search, session, rows=ROWS, fields=_fields(terms), widen=False)
     titles: dict[str, str] = {}
 
-    def in_any_spelling() -> Found | None:
+    def in_any_spelling() -> Found:
         try:
             titles.update((value.name, value.display_name) for value in every_value(session, "organization"))
-            return None if parser == "default" else fetch(Query("", _tiers(terms, titles)))
+            return NOTHING if parser == "default" else fetch(Query("", _tiers(terms, titles)))
         except Declined:
-            return None
+            return NOTHING
 
     spelt, as_typed = session.together([in_any_spelling, partial(fetch, words, parser=parser, mm="100%")])
-    if spelt and spelt.count and spelt.count >= as_typed.count:
+    if spelt.count and spelt.count >= as_typed.count:
         return _pool([spelt, as_typed], terms, titles)
     # On some portals, queries by field are refused or find little.
     loose = fetch(words, mm="1") if len(terms) > 1 else as_typed
-    return _pool([loose, as_typed, *filter(None, [spelt])], terms, titles)
+    return _pool([loose, as_typed, spelt], terms, titles)
 
 
 def _fields(terms: Sequence[Term]) -> list[str]:

@@ -21,10 +21,10 @@ _ENDINGS = {
     5: "/n /y /i /t /uri /ler /lar",
 }
 _PAIRS = [
-    (shortest, *ends)
+    (shortest, one, other)
     for shortest, pairs in _ENDINGS.items()
     for pair in pairs.split()
-    for ends in (pair.split("/"), pair.split("/")[::-1])
+    for one, other in (pair.split("/"), pair.split("/")[::-1])
 ]
 _IRREGULAR = [
     {"child", "children"},

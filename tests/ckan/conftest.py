@@ -19,7 +19,7 @@ from tests.ckan.stand_in import StandIn, from_live_catalogue, read_recording, su
 
 @pytest.fixture(autouse=True)
 def own_ports(monkeypatch):
-    """Port asked for -> port of a server of ours. No other name or port resolves, so no test can reach one."""
+    """Port asked for -> port of a server of ours. Nothing else resolves, so no test can reach it."""
     ports, resolve, database = {}, socket.getaddrinfo, settings.DATABASES["default"]
 
     def own_servers_only(host, port, *args, **kwargs):

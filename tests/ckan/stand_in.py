@@ -1,4 +1,4 @@
-"""A loopback server in a portal's place. It answers as a test tells it, else from a recording or a live CKAN."""
+"""A loopback server in a portal's place. It answers as told, from a recording or from a live CKAN."""
 
 import json
 import sys
@@ -109,7 +109,7 @@ class StandIn(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.source = source
-        # Sees each call first. It may change the call, or return a Response or a function that writes to the socket.
+        # Sees each call first. It may change it, or return a Response or a writer to the socket.
         self.intercept = lambda call: None
         self.calls = []
         self.faults = []
