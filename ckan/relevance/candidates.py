@@ -54,7 +54,10 @@ def loose_pool(session: Session, terms: Sequence[Term], parser: str | None) -> P
         except Declined:
             return NOTHING
 
-    spelt, as_typed = session.together([in_any_spelling, partial(fetch, words, parser=parser, mm="100%")])
+    def with_every_word() -> Found:
+        return fetch(words, parser=parser, mm="100%")
+
+    spelt, as_typed = session.together([in_any_spelling, with_every_word])
     if spelt.count and spelt.count >= as_typed.count:
         return _pool([spelt, as_typed], terms, titles)
     # On some portals, queries by field are refused or find little.

@@ -33,6 +33,8 @@ PORTAL_RANK = 0.1
 PLACE = 1.5
 # What is left of that when the dataset only mentions the place, and is not its own.
 MENTIONED = 0.7
+# `comune` alone is not Comune di Lecce: a dataset needs this much of the place's terms, by rarity.
+LEAST_OF_PLACE = 1 / 3
 
 # BM25's k1, in mean field weights, and its b: a long description is not much less about its words.
 SATURATION = 1.5
@@ -142,7 +144,8 @@ class _Scorer:
         lines |= {name: _rounded(self.unit * value, 2) for name, value in further.items()}
         # Half of the topic will do: a question has words that no dataset shares with it.
         on_topic = min(1, 2 * _weighed(held, self.topic))
-        lines["place"] = _rounded(PLACE * _weighed(in_place, self.places) * on_topic * sum(lines.values()), 2)
+        there = _weighed(in_place, self.places) if _weighed(held, self.places) >= LEAST_OF_PLACE else 0
+        lines["place"] = _rounded(PLACE * there * on_topic * sum(lines.values()), 2)
         lines["total"] = round(sum(lines.values()), 2)
         present = _terms_in(fields, fields)
         missing = [term for place, term in enumerate(self.terms) if place not in present]

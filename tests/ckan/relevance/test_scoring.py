@@ -35,6 +35,12 @@ def test_the_right_town_beats_a_richer_record_of_the_wrong_one_and_the_towns_oth
     assert order("idranti Valbruma", other_topic, wrong_town, right, holding=[10, 400]) == [2, 1, 0]
 
 
+def test_another_comune_earns_nothing_for_the_place():
+    towns = [{"title": "Idranti", "organization": f"Comune di {town}"} for town in ("Valbruma", "Solaria")]
+    right, wrong = ranked("idranti Comune di Valbruma", *towns, holding=[10, 1500, 100])
+    assert right.breakdown["place"] > wrong.breakdown["place"] == 0
+
+
 def test_a_callers_weights_decide():
     texts = {"title": "Idranti"}, {"title": "Mappa", "notes": "Idranti"}
     assert order("idranti", *texts) == [0, 1]
