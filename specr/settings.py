@@ -81,7 +81,8 @@ INSTALLED_APPS = [
     "search",
     "ckan",
     "unfold",
-    "django.contrib.admin",
+    # The URLs load the admin pages, so that a command does not wait for them.
+    "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",

@@ -7,6 +7,8 @@ from specr import views
 from specr.mcp.view import McpView
 from specr.rest.viewsets import operation_urls
 
+admin.autodiscover()
+
 urlpatterns = [
     path("mcp", McpView.as_view(), name="mcp"),
     *operation_urls(),
