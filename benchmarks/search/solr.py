@@ -20,7 +20,8 @@ with connection.cursor() as cursor, open({path!r}, "wb") as file:
     cursor.execute("SET statement_timeout = 0")
     with cursor.copy('''
         COPY (SELECT p.uuid AS id, text, path[cardinality(path)] AS heading,
-                     specr_upper_headings(path) AS upper, title, division, part, section, label, node_type, s.uuid AS spec
+                     specr_upper_headings(path) AS upper, title, division, part, section,
+                     label, node_type, s.uuid AS spec
               FROM search_paragraph p JOIN search_spec s ON s.id = spec_id) TO STDOUT (FORMAT CSV, HEADER)
     ''') as copy:
         file.writelines(copy)

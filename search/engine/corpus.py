@@ -1,6 +1,6 @@
 """The specs that one search reads, with their paragraphs numbered in the order that breaks ties."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from enum import IntFlag
 from functools import lru_cache
 from hashlib import blake2b
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 import numpy as np
-from django.db.models import BooleanField, ExpressionWrapper, F, Q, QuerySet, UUIDField
+from django.db.models import BooleanField, ExpressionWrapper, F, Func, IntegerField, Q, QuerySet, UUIDField
 from django.db.models.functions import Coalesce
 from numpy.typing import NDArray
 
@@ -38,6 +38,7 @@ RECORD = np.dtype(
 # Lengths are kept in a byte.
 LONGEST = 255
 _SPEC_BYTES = 700
+_BATCH = 256
 
 
 class Flag(IntFlag):
@@ -57,6 +58,7 @@ class SpecInfo(NamedTuple):
     uuid: UUID
     title: str
     version: UUID
+    size: int
 
     @property
     def owner(self) -> dict[str, Any]:
@@ -68,13 +70,16 @@ class Corpus:
     def __init__(self, key: bytes, specs: list[SpecInfo]) -> None:
         self.key, self.specs = key, specs
         self.spec_ids = np.array([spec.id for spec in specs], dtype=np.int32)
-        records, counts = self._read_records()
-        self.size = len(records)
-        self.starts = np.cumsum([0, *counts], dtype=np.int32)
-        self.ids = records["id"].astype(np.min_scalar_type(records["id"].max(initial=0)))
-        self.parts = np.minimum(records["part"], 255).astype(np.uint8)
-        self.flags = records["flags"].astype(np.uint8)
-        self.lengths = np.minimum(records["lengths"], LONGEST).astype(np.uint8)
+        self.starts = np.cumsum([0, *(spec.size for spec in specs)], dtype=np.int32)
+        self.size = int(self.starts[-1])
+        ids = np.empty(self.size, dtype=np.int64)
+        self.parts, self.flags = np.empty((2, self.size), dtype=np.uint8)
+        self.lengths = np.empty((self.size, 2), dtype=np.uint8)
+        for span, records in self._read_records():
+            ids[span], self.flags[span] = records["id"], records["flags"]
+            self.parts[span] = np.minimum(records["part"], 255)
+            self.lengths[span] = np.minimum(records["lengths"], LONGEST)
+        self.ids = ids.astype(np.min_scalar_type(ids.max(initial=0)))
         self.mean_lengths = [max(1.0, int(column.sum()) / max(1, self.size)) for column in self.lengths.T]
         by_id = np.argsort(self.spec_ids)
         self.sorted_spec_ids, self.starts_by_spec_id = self.spec_ids[by_id], self.starts[by_id]
@@ -82,11 +87,13 @@ class Corpus:
         self.spec_id_ranges = id_ranges(self.sorted_spec_ids, longest_gap=20)
         self.nbytes = self.ids.nbytes + 4 * self.size + _SPEC_BYTES * len(specs)
 
-    def _read_records(self) -> tuple[NDArray[np.void], list[int]]:
-        spec_ids = self.spec_ids.tolist()
-        packed = dict(fetch_rows(_PARAGRAPHS, [array_literal(spec_ids)]))
-        counts = [len(packed[id]) // RECORD.itemsize for id in spec_ids]
-        return np.frombuffer(b"".join([packed.pop(id) for id in spec_ids]), RECORD), counts
+    def _read_records(self) -> Iterator[tuple[slice, NDArray[np.void]]]:
+        """In batches, since the driver holds each reply twice over."""
+        for first in range(0, len(self.specs), _BATCH):
+            spec_ids = self.spec_ids[first : first + _BATCH].tolist()
+            packed = dict(fetch_rows(_PARAGRAPHS, [array_literal(spec_ids)]))
+            span = slice(self.starts[first], self.starts[first + len(spec_ids)])
+            yield span, np.frombuffer(b"".join([packed[id] for id in spec_ids]), RECORD)
 
     def spec_places(self, numbers: NDArray[np.integer]) -> NDArray[np.intp]:
         """For each paragraph, the place of its spec in `specs`."""
@@ -99,7 +106,9 @@ class Corpus:
     @remembered(lambda corpus: corpus.key)
     def copy_groups(self) -> Numbers:
         """For each paragraph, a small number that it shares with those of the same text."""
-        fingerprints = self._read_records()[0]["fingerprint"].astype(np.int64)
+        fingerprints = np.empty(self.size, dtype=np.int64)
+        for span, records in self._read_records():
+            fingerprints[span] = records["fingerprint"]
         order = fingerprints.argsort()
         fingerprints.sort()
         groups = np.zeros(self.size, dtype=np.int32)
@@ -186,6 +195,7 @@ def _described(specs: QuerySet[Spec]) -> tuple[str, tuple[Any, ...]]:
         "section",
         ExpressionWrapper(Q(library__isnull=False), output_field=BooleanField()),
         *("id", "uuid", "title", "index__version"),
+        Func("index__paragraphs", function="octet_length", output_field=IntegerField()) / RECORD.itemsize,
     ).query.sql_with_params()
 
 

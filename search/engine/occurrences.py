@@ -1,13 +1,14 @@
 """Where a word or a run of words stands in a corpus, read from the table that the triggers keep."""
 
-from collections.abc import Iterable
+import time
+from collections import defaultdict
 
 import numpy as np
 from numpy.typing import NDArray
 
+from search.engine.cache import remembered
 from search.engine.corpus import Corpus, id_ranges
 from search.engine.lexemes import Sequence
-from search.engine.stop_words import STOP_WORDS
 from specr.database import fetch_rows
 
 # Ascending `paragraph number << 16 | field << 14 | word position`, so the next word's key is one more.
@@ -23,52 +24,72 @@ _ROW = np.dtype([("spec_id", ">i4"), ("length", ">i4")])
 _OCCURRENCE = np.dtype([("ordinal", ">i4"), ("place", ">i2")])
 # OFFSET 0 keeps the planner to one index range for each run of ids.
 _READ = """
-SELECT wanted, list.* FROM unnest(%b::text[]) AS wanted, LATERAL (
+SELECT wanted, list.*
+FROM unnest(%b::text[], %b::text[], %b::text[]) AS asked (wanted, firsts, lasts), LATERAL (
     SELECT string_agg(int8send(spec_id::bigint << 32 | length(occurrences)), ''), string_agg(occurrences, '')
-    FROM unnest(%s::integer[], %s::integer[]) AS run (first, last), LATERAL (
+    FROM unnest(firsts::integer[], lasts::integer[]) AS run (first, last), LATERAL (
         SELECT spec_id, occurrences FROM search_postings
         WHERE lexeme = wanted AND spec_id BETWEEN first AND last OFFSET 0
     ) AS found
 ) AS list
 """
+_COMMON_LEXEMES = """
+SELECT lexeme, share
+FROM pg_stats, unnest(most_common_elems::text::text[], most_common_elem_freqs) AS common (lexeme, share)
+WHERE tablename = 'search_paragraph' AND attname = 'search_vector' AND lexeme IS NOT NULL
+"""
+# A lexeme in a greater share of all paragraphs than this is costly to read.
+_COMMON = 0.01
+_SHARES_SECONDS = 600
 
 
 def find_occurrences(corpus: Corpus, sequences: list[Sequence]) -> dict[Sequence, Keys]:
     """For each sequence, the keys of its first word wherever the others follow it.
 
-    The `and` of "operation and maintenance" is read only in the specs where the other two stand right.
+    The rare words are read first. The `and` of "operation and maintenance" is then read only in the specs
+    where the others stand right.
     """
-    steps = {sequence: list(enumerate(sequence)) for sequence in sequences}
-    first = {
-        key: [step for step in each if not _is_everywhere(step[1])] or each for key, each in steps.items()
-    }
-    lists = _read(first.values(), corpus.spec_id_ranges)
+    first = {sequence: _rare_steps(sequence) for sequence in sequences}
+    lists = _read({lexeme: corpus.spec_id_ranges for steps in first.values() for _, lexeme in steps})
     found = {sequence: _follow(corpus, lists, first[sequence], None) for sequence in sequences}
 
-    rest = {
-        sequence: later
-        for sequence, starts in found.items()
-        if len(starts) and (later := [step for step in steps[sequence] if step not in first[sequence]])
-    }
-    if rest:
-        paragraphs = np.concatenate([(found[sequence] + first[sequence][0][0]) >> 16 for sequence in rest])
-        spec_ids = np.unique(corpus.spec_ids.take(corpus.spec_places(paragraphs)))
-        lists = _read(rest.values(), id_ranges(spec_ids, longest_gap=1))
-        found |= {
-            sequence: _follow(corpus, lists, later, found[sequence]) for sequence, later in rest.items()
+    rest: dict[Sequence, list[_Step]] = {}
+    needed_in: dict[str, list[NDArray[np.int32]]] = defaultdict(list)
+    for sequence, starts in found.items():
+        if len(starts) and len(first[sequence]) < len(sequence):
+            rest[sequence] = [step for step in enumerate(sequence) if step not in first[sequence]]
+            paragraphs = (starts + first[sequence][0][0]) >> 16
+            spec_ids = corpus.spec_ids.compress(np.diff(paragraphs.searchsorted(corpus.starts)))
+            for _, lexeme in rest[sequence]:
+                needed_in[lexeme].append(spec_ids)
+    lists |= _read(
+        {
+            lexeme: id_ranges(np.unique(np.concatenate(spec_ids)), longest_gap=2)
+            for lexeme, spec_ids in needed_in.items()
+            if lexeme not in lists
         }
-    return found
+    )
+    return found | {sequence: _follow(corpus, lists, rest[sequence], found[sequence]) for sequence in rest}
 
 
-def _is_everywhere(lexeme: str) -> bool:
-    return len(lexeme) == 1 or lexeme in STOP_WORDS or lexeme in ("astm", "shall", "must")
+def _rare_steps(sequence: Sequence) -> list[_Step]:
+    if len(sequence) == 1:
+        return [(0, sequence[0])]
+    shares = _common_lexemes()
+    most = max(_COMMON, min(shares.get(lexeme, 0) for lexeme in sequence))
+    return [step for step in enumerate(sequence) if shares.get(step[1], 0) <= most]
 
 
-def _read(wanted: Iterable[list[_Step]], ranges: tuple[str, str]) -> _Lists:
-    lexemes = list({lexeme for steps in wanted for _, lexeme in steps})
-    return {
-        lexeme: (rows or b"", items or b"") for lexeme, rows, items in fetch_rows(_READ, [lexemes, *ranges])
-    }
+@remembered(lambda: time.monotonic() // _SHARES_SECONDS)
+def _common_lexemes() -> dict[str, float]:
+    """The planner's estimate. It decides the order of reading, and so never a result."""
+    return dict(fetch_rows(_COMMON_LEXEMES))
+
+
+def _read(ranges: dict[str, tuple[str, str]]) -> _Lists:
+    columns = [list(ranges), *map(list, zip(*ranges.values(), strict=True))]
+    found = fetch_rows(_READ, columns) if ranges else []
+    return {lexeme: (rows or b"", items or b"") for lexeme, rows, items in found}
 
 
 def _follow(corpus: Corpus, lists: _Lists, steps: list[_Step], starts: Keys | None) -> Keys:
@@ -94,10 +115,11 @@ def _decode(corpus: Corpus, packed_rows: bytes, packed_occurrences: bytes) -> Ke
     rows, occurrences = np.frombuffer(packed_rows, _ROW), np.frombuffer(packed_occurrences, _OCCURRENCE)
     spec_ids, counts = rows["spec_id"].astype(np.int32), rows["length"] // _OCCURRENCE.itemsize
     places = corpus.sorted_spec_ids.searchsorted(spec_ids)
+    keys = np.repeat(corpus.starts_by_spec_id.take(places).astype(np.int64), counts)
+    keys += occurrences["ordinal"]
+    keys <<= 16
     # A place is stored signed.
-    keys = np.repeat((corpus.starts_by_spec_id.take(places).astype(np.int64) << 16) + (1 << 15), counts)
-    keys += occurrences["ordinal"].astype(np.int64) << 16
-    keys += occurrences["place"].astype(np.int16)
+    keys |= occurrences["place"].astype(np.uint16) ^ np.uint16(1 << 15)
     # A range of ids may take in specs that were not selected.
     selected = corpus.sorted_spec_ids.take(places) == spec_ids
     if not selected.all():

@@ -4,10 +4,11 @@ from random import Random
 
 import pytest
 from django.contrib.auth.models import User
+from django.db import connection
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from search.engine import matching
+from search.engine import cache, matching
 from search.engine.search import Criteria, Search
 from search.models import GlossaryEntry, Paragraph
 
@@ -48,6 +49,9 @@ def library(seed):
         # More occurrences of one word than a row of postings or a vector holds.
         lines.append(f"A. {'zinc ' * 300} door")
         seed("\n".join(lines), f"0{number % 2 + 1} 00 0{number}", some(3))
+    # With the planner's statistics, a phrase's common words are read in a second step.
+    connection.cursor().execute("ANALYZE search_paragraph")
+    cache.forget_all()
 
 
 def test_the_postings_give_exactly_what_the_search_query_matches(library):
