@@ -157,7 +157,7 @@ def main() -> None:
     parser.add_argument("--copies", type=int, nargs="+", choices=COPIES, default=COPIES)
     timed, warm_up = draw_queries()
     runs = []
-    for copies in sorted(parser.parse_args().copies):
+    for copies in sorted(parser.parse_args().copies, reverse=True):
         site = installation(copies)
         paragraphs = json.loads(site.python("print(Paragraph.objects.count())"))
         with running_solr(site) as port:
@@ -165,7 +165,7 @@ def main() -> None:
             runs[-1].cold(timed)
             runs[-1].warm(timed, warm_up)
         report(runs[-1], paragraphs)
-    compare(runs[0], runs[-1])
+    compare(smallest=runs[-1], largest=runs[0])
 
 
 if __name__ == "__main__":

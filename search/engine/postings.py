@@ -36,10 +36,6 @@ class Postings:
         return len(self.numbers)
 
     @property
-    def nbytes(self) -> int:
-        return self.numbers.nbytes + self.impacts.nbytes
-
-    @property
     def weight(self) -> float:
         return self.rarity * self.focus
 
@@ -55,13 +51,31 @@ class Postings:
         return self.impacts.take(places, mode="clip") * (self.numbers.take(places, mode="clip") == numbers)
 
 
+class _Packed:
+    """Postings as cached: the gaps between their numbers mostly fit two bytes, and add up again in no time."""
+
+    def __init__(self, postings: Postings) -> None:
+        gaps = np.diff(postings.numbers, prepend=np.int32(0))
+        self._gaps = gaps.astype(np.min_scalar_type(gaps.max(initial=0)))
+        self._rest = replace(postings, numbers=_NOWHERE.numbers)
+        self.nbytes = self._gaps.nbytes + postings.impacts.nbytes
+
+    def unpack(self) -> Postings:
+        if not len(self._gaps):
+            return _NOWHERE
+        numbers = self._gaps.astype(np.int32)
+        return replace(self._rest, numbers=numbers.cumsum(dtype=np.int32, out=numbers))
+
+
 def read_postings(corpus: Corpus, sequences: Iterable[Sequence]) -> dict[Sequence, Postings]:
-    def build(missing: list[Sequence]) -> dict[Sequence, Postings]:
+    def build(missing: list[Sequence]) -> dict[Sequence, _Packed]:
         return {
-            sequence: _weigh(corpus, keys) for sequence, keys in find_occurrences(corpus, missing).items()
+            sequence: _Packed(_weigh(corpus, keys))
+            for sequence, keys in find_occurrences(corpus, missing).items()
         }
 
-    return recall_or_load((corpus.key, "postings"), sequences, build)
+    found = recall_or_load((corpus.key, "postings"), sequences, build)
+    return {sequence: packed.unpack() for sequence, packed in found.items()}
 
 
 def _weigh(corpus: Corpus, keys: Keys) -> Postings:
