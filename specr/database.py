@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import psycopg
-from django.db import connection, transaction
+from django.db import OperationalError, connection, transaction
 
 from specr.limits import LONG_STATEMENT_SECONDS
 
@@ -49,6 +49,18 @@ def long_statements() -> Iterator[None]:
         # A failed transaction takes the setting back by itself.
         if not driver.closed and driver.info.transaction_status != psycopg.pq.TransactionStatus.INERROR:
             driver.execute("SELECT set_config('statement_timeout', %s, false)", [before])
+
+
+def fetch_first_rows(sql: str, parameters: Sequence[Any]) -> list[tuple[Any, ...]]:
+    """A request's first statement, which may run twice. It stands in for Django's check of the connection."""
+    connection.health_check_done = True
+    try:
+        return fetch_rows(sql, parameters)
+    except OperationalError:
+        if not (connection.connection and connection.connection.closed):
+            raise
+        connection.close()
+        return fetch_rows(sql, parameters)
 
 
 def fetch_rows(sql: str, parameters: Sequence[Any] | Mapping[str, Any] = ()) -> list[tuple[Any, ...]]:

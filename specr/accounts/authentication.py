@@ -13,29 +13,34 @@ from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 
 from specr.accounts.models import digest_of
-from specr.database import fetch_rows
+from specr.accounts.rate_limit import Usage, counting
+from specr.database import fetch_first_rows
 
 # In the model's order, as `from_db` takes them.
 _USER_FIELDS = ["id", "is_superuser", "username", "is_staff", "is_active"]
 _TOKEN_USER = f"""
-    SELECT {", ".join(f"u.{name}" for name in _USER_FIELDS)}
-    FROM accounts_token t JOIN auth_user u ON u.id = t.user_id
-    WHERE t.digest = %s AND u.is_active AND t.revoked_at IS NULL
-      AND (t.expires_at IS NULL OR t.expires_at > statement_timestamp())
+    WITH holder AS (
+        SELECT {", ".join(f"u.{name}" for name in _USER_FIELDS)}
+        FROM accounts_token t JOIN auth_user u ON u.id = t.user_id
+        WHERE t.digest = %s AND u.is_active AND t.revoked_at IS NULL
+          AND (t.expires_at IS NULL OR t.expires_at > statement_timestamp())
+    ), usage AS ({counting("SELECT id::text FROM holder")})
+    SELECT * FROM holder, usage
 """
 
 
-def user_for_token(secret: str) -> User:
-    rows = fetch_rows(_TOKEN_USER, [digest_of(secret)])
+def present_token(secret: str) -> tuple[User, Usage]:
+    rows = fetch_first_rows(_TOKEN_USER, [digest_of(secret)])
     if not rows:
         raise AuthenticationFailed("The token is unknown, expired or revoked.")
-    return User.from_db("default", _USER_FIELDS, rows[0])
+    *user, requests, seconds_left = rows[0]
+    return User.from_db("default", _USER_FIELDS, user), Usage(requests, seconds_left)
 
 
 class BearerAuthentication(BaseAuthentication):
-    def authenticate(self, request: Request) -> tuple[User, None] | None:
+    def authenticate(self, request: Request) -> tuple[User, Usage] | None:
         scheme, _, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
-        return (user_for_token(secret.strip()), None) if scheme.lower() == "bearer" else None
+        return present_token(secret.strip()) if scheme.lower() == "bearer" else None
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"

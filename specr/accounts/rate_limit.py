@@ -1,6 +1,6 @@
 """A rate limit that holds across processes and hosts, because the database does the counting."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.http import HttpRequest
 from rest_framework.request import Request
@@ -9,19 +9,29 @@ from rest_framework.throttling import BaseThrottle
 from specr import limits
 from specr.database import fetch_rows
 
-_COUNT = """
-    INSERT INTO accounts_requestcount AS c VALUES (%s, statement_timestamp(), 1)
-    ON CONFLICT (caller) DO UPDATE SET
-        requests = CASE WHEN {fresh} THEN c.requests + 1 ELSE 1 END,
-        minute_started = CASE WHEN {fresh} THEN c.minute_started ELSE excluded.minute_started END
-    RETURNING requests, 60 - date_part('epoch', statement_timestamp() - minute_started)
-""".format(fresh="c.minute_started > excluded.minute_started - interval '1 minute'")
 _FORGET = """
     DELETE FROM accounts_requestcount WHERE caller IN (
         SELECT caller FROM accounts_requestcount WHERE minute_started < now() - interval '1 hour'
         FOR UPDATE SKIP LOCKED
     ) RETURNING 1
 """
+
+
+class Usage(NamedTuple):
+    requests: int
+    seconds_left: float
+
+
+def counting(caller: str) -> str:
+    """SQL that counts a request and returns the Usage, for the caller that the given SQL selects."""
+    same_minute = "c.minute_started > excluded.minute_started - interval '1 minute'"
+    return f"""
+        INSERT INTO accounts_requestcount AS c SELECT *, statement_timestamp(), 1 FROM ({caller}) AS caller
+        ON CONFLICT (caller) DO UPDATE SET
+            requests = CASE WHEN {same_minute} THEN c.requests + 1 ELSE 1 END,
+            minute_started = CASE WHEN {same_minute} THEN c.minute_started ELSE excluded.minute_started END
+        RETURNING requests, 60 - date_part('epoch', statement_timestamp() - minute_started)
+    """
 
 
 def client_address(request: HttpRequest) -> str:
@@ -31,13 +41,15 @@ def client_address(request: HttpRequest) -> str:
 class SharedRateLimit(BaseThrottle):
     def allow_request(self, request: Request, view: Any) -> bool:
         if request.user.is_authenticated:
-            caller, limit = f"user {request.user.pk}", limits.RATE_LIMIT
+            caller, limit = str(request.user.pk), limits.RATE_LIMIT
         else:
             caller, limit = f"address {client_address(request)[:64]}", limits.ANONYMOUS_RATE_LIMIT
-        [(requests, self.seconds_left)] = fetch_rows(_COUNT, [caller])
-        if requests == 1:
+        # A token's request is counted by the statement that looks it up, which saves a round trip.
+        counted: Any = request.auth
+        self.usage = counted or Usage(*fetch_rows(counting("SELECT %s::text"), [caller])[0])
+        if self.usage.requests == 1:
             fetch_rows(_FORGET)
-        return bool(requests <= limit)
+        return self.usage.requests <= limit
 
     def wait(self) -> float:
-        return max(self.seconds_left, 1)
+        return max(self.usage.seconds_left, 1)

@@ -11,7 +11,7 @@ from mcp_server.djangomcp import DjangoMCP, django_request_ctx
 from pydantic import ValidationError
 from rest_framework.request import Request
 
-from specr.accounts.authentication import user_for_token
+from specr.accounts.authentication import present_token
 from specr.encoding import to_json
 from specr.mcp import tools
 from specr.rest.envelope import json_response
@@ -65,7 +65,7 @@ class StdioServer(OperationServer):
         # As for a request: a lost connection is replaced, and a revoked token stops working.
         close_old_connections()
         try:
-            caller = user_for_token(self.token)
+            caller, _ = present_token(self.token)
         except Exception as error:
             return tools.failed(error)
         return tools.call(caller, name, arguments)

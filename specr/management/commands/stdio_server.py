@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import CommandError
 from django.db import connection
 
-from specr.accounts.authentication import user_for_token
+from specr.accounts.authentication import present_token
 from specr.commands import DatabaseCommand
 from specr.config import setting
 from specr.mcp.server import StdioServer
@@ -17,6 +17,6 @@ class Command(DatabaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         if not TOKEN:
             raise CommandError("Set SPECR_TOKEN to a token; `specr token USERNAME` prints one.")
-        user_for_token(TOKEN)
+        present_token(TOKEN)
         connection.close()
         StdioServer(TOKEN).run(transport="stdio")

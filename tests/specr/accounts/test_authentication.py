@@ -1,6 +1,8 @@
+from contextlib import closing
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
@@ -81,3 +83,15 @@ def test_failed_logins_pause_that_name(client, admin_user):
     statuses = [log_in("wrong").status_code for _ in range(limits.LOGIN_FAILURES)]
     assert statuses == [200] * (limits.LOGIN_FAILURES - 1) + [429]
     assert log_in("password")["Retry-After"] == "300"
+
+
+def test_a_session_and_a_token_share_their_users_limit(rest, admin_client, monkeypatch):
+    monkeypatch.setattr(limits, "RATE_LIMIT", 2)
+    statuses = [client.get("/libraries").status_code for client in (rest.client, admin_client, rest.client)]
+    assert statuses == [200, 200, 429]
+
+
+def test_a_lost_connection_is_replaced_within_the_request(transactional_db, rest):
+    with closing(connection.copy()) as other, other.cursor() as cursor:
+        cursor.execute("SELECT pg_terminate_backend(%s, 5000)", [connection.connection.info.backend_pid])
+    assert rest.call("list_libraries").status == 200
