@@ -11,7 +11,6 @@ from urllib.parse import quote, urlencode
 
 import pytest
 from django.apps import apps
-from django.contrib import admin
 from django.contrib.admin.models import ADDITION, LogEntry
 from django.contrib.auth.models import Group, Permission, User
 from django.contrib.contenttypes.models import ContentType
@@ -19,6 +18,7 @@ from django.contrib.messages import get_messages
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.test import Client
+from django.urls import get_resolver
 from rest_framework import serializers
 
 from search.api.imports import start_import
@@ -56,7 +56,7 @@ UNRELATED = re.compile(
 
 
 def admin_routes(patterns=None, prefix=""):
-    for pattern in patterns or admin.site.urls[0]:
+    for pattern in patterns or get_resolver().namespace_dict["admin"][1].url_patterns:
         route = prefix + str(pattern.pattern)
         yield from admin_routes(pattern.url_patterns, route) if hasattr(pattern, "url_patterns") else [route]
 
@@ -293,3 +293,4 @@ def test_an_outsider_learns_and_changes_nothing(interview, subject):
 def test_an_insider_gets_other_answers_to_the_same_questions(interview):
     *_, reached = interview
     assert reached == set(RELATED)
+    assert {("admin", "sections/"), ("admin", "search/project/"), ("mcp", "search_library")} <= reached
