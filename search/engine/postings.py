@@ -52,7 +52,7 @@ class Postings:
 
 
 class _Packed:
-    """Postings as cached: the gaps between their numbers mostly fit two bytes, and add up again in no time."""
+    """Postings as cached: the gaps between their numbers mostly fit two bytes, and add up again quickly."""
 
     def __init__(self, postings: Postings) -> None:
         gaps = np.diff(postings.numbers, prepend=np.int32(0))
