@@ -5,7 +5,7 @@ MAX_QUERY_WORDS = setting("SPECR_MAX_QUERY_WORDS", 200, "Most words and numbers 
 MAX_OFFSET = setting("SPECR_MAX_SEARCH_OFFSET", 100_000_000, "Largest `offset` of a search.")
 CACHE_MB = setting(
     "SPECR_SEARCH_CACHE_MB",
-    100,
-    "Megabytes of decoded index that each process keeps. Allow about 100 for each million paragraphs "
+    90,
+    "Megabytes of decoded index that each process keeps. Allow about 90 for each million paragraphs "
     "that are searched at once.",
 )

@@ -54,7 +54,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "verbose_name_plural": "glossary",
+                "verbose_name_plural": "glossary entries",
                 "ordering": ["terms", "id"],
             },
         ),

@@ -19,7 +19,7 @@ class GlossaryEntry(models.Model):
 
     class Meta:
         ordering = ["terms", "id"]
-        verbose_name_plural = "glossary"
+        verbose_name_plural = "glossary entries"
 
     def __str__(self) -> str:
         return f"{self.terms} → {self.also_finds}" if self.also_finds else self.terms
