@@ -10,4 +10,13 @@ from search.models.spec import Spec
 __all__ = ["Library", "Owner", "Paragraph", "Project", "Spec"]
 __all__ += ["CrossReference", "RegisterEntry", "StandardCitation", "UneditedParagraph"]
 __all__ += ["GlossaryEntry", "Postings", "SpecIndex", "Stamp", "Vocabulary"]
-__all__ += ["Change", "ImportJob", "ImportedFile", "Origin", "Revision", "SourceChunk", "SourceFile", "Upload"]
+__all__ += [
+    "Change",
+    "ImportJob",
+    "ImportedFile",
+    "Origin",
+    "Revision",
+    "SourceChunk",
+    "SourceFile",
+    "Upload",
+]
