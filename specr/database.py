@@ -53,7 +53,7 @@ def long_statements() -> Iterator[None]:
 
 def fetch_first_rows(sql: str, parameters: Sequence[Any]) -> list[tuple[Any, ...]]:
     """A request's first statement, which may run twice. It stands in for Django's check of the connection."""
-    connection.health_check_done = True
+    connection.health_check_done = True  # type: ignore[attr-defined]
     try:
         return fetch_rows(sql, parameters)
     except OperationalError:

@@ -27,7 +27,7 @@ def test_the_settings_page_has_every_setting_and_no_other():
 
 def test_every_tool_is_described():
     manual = "".join(page.read_text() for page in PAGES)
-    assert [name for name in tools.published() if f"`{name}`" not in manual] == []
+    assert [name for name in tools.published() if f"`{name.removeprefix('ckan_')}`" not in manual] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,7 +1,7 @@
 from search.models.findings import CrossReference, RegisterEntry, StandardCitation, UneditedParagraph
 from search.models.glossary import GlossaryEntry
-from search.models.index import Postings, SpecIndex, Stamp, Vocabulary
 from search.models.imports import Change, ImportedFile, ImportJob, Revision, Upload
+from search.models.index import Postings, SpecIndex, Stamp, Vocabulary
 from search.models.owners import Library, Owner, Project
 from search.models.paragraph import Paragraph
 from search.models.sources import Origin, SourceChunk, SourceFile
