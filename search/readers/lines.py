@@ -4,12 +4,14 @@ import re
 from dataclasses import dataclass
 from enum import IntEnum
 
+from search.readers.symbols import USUAL_SYMBOLS
+
 # Positions are in points. Plain text is measured as if it were typed in ten-point Courier.
 CHARACTER_WIDTH = 6.0
 
 _SENTENCE_END = re.compile(r"[.:;!?][\"'”’)\] ]*$")
 _OPEN_ENDED = frozenset(
-    "a an and are as at be by for from in into is must of on or per shall than that the to with "  # noqa: SIM905
+    "a an and are as at be by for from in into is least must of on or per shall than that the to with "  # noqa: SIM905
     "article articles paragraph paragraphs section sections see".split()
 )
 _ALPHABETIC = re.compile(r"[^\W\d_]{2,}")
@@ -23,6 +25,7 @@ _PLAIN_CHARACTERS: dict[int, str | None] = {
     **{code: bytes([code]).decode("cp1252", "ignore") for code in range(0x80, 0xA0)},
     **dict.fromkeys((0x2010, 0x2011), "-"),
     **dict(enumerate(("ff", "fi", "fl", "ffi", "ffl", "st", "st"), 0xFB00)),
+    **USUAL_SYMBOLS,
 }
 
 

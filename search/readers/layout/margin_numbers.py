@@ -11,6 +11,8 @@ from search.readers.outline.labels import typed_label
 _BEFORE = re.compile(r"(?P<number>\d{1,5})(?:\s(?P<text>.*)|$)")
 _AFTER = re.compile(r"(?:(?P<text>.*)\s)?(?P<number>\d{1,5})$")
 _FEWEST = 5
+# Points from the top and bottom of the paper in which a header or footer, which has no numbers, stands.
+_RUNNING_BAND = 80.0
 
 # Gives a line the text that is left of it, and the position of that text.
 Trim = Callable[[Line, str], None]
@@ -70,6 +72,8 @@ def _numbers_the_page(numbered: list[tuple[Line, re.Match[str]]], page: Page, ex
         return False
     if any(int(later["number"]) - int(found["number"]) > 1 for (_, found), (_, later) in pairwise(numbered)):
         return _stand_outside(members, others)
+    if page.height:
+        others = [line for line in others if _RUNNING_BAND < line.y < page.height - _RUNNING_BAND]
     return len(others) <= max(len(numbered) // 2, 4 * expected)
 
 

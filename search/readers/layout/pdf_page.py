@@ -10,12 +10,16 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from search.readers.layout.margin_numbers import remove_margin_numbers
+from search.readers.layout.order import with_labels_in_place
 from search.readers.layout.pages import Page
 from search.readers.lines import CHARACTER_WIDTH, Line, clean_characters
+from search.readers.symbols import SUPERSCRIPTS
 
 # PDFium joins a line that ends in a hyphen to the next, and puts U+FFFE or U+0002 in the hyphen's place.
 _LINE = re.compile(r"[^\s\ufffe\x02](?:[^\r\n\ufffe\x02]*[^\s\ufffe\x02])?(?P<hyphen>[\ufffe\x02])?")
 _UNMAPPED = re.compile(r"[\x00\x01\x03-\x08\x0e-\x1f\ufffd]")
+# Read flat, a power of ten is "106". The pattern begins with a literal, which is quick to find.
+_POWER_OF_TEN = re.compile(r"10(?<![\d.,]10)([-−–]?[1-9]\d?)(?!\d)")
 _SPACES = re.compile(r"\s+")
 # In average characters. Two typed spaces, or those of a justified line, are narrower.
 _COLUMN_GAP = 3.3
@@ -47,14 +51,20 @@ class PageReader:
 
     def read(self, *, margin_numbers_expected: bool) -> tuple[Page, bool]:
         """The page, and whether its lines were numbered."""
+        self._text = _POWER_OF_TEN.sub(self._with_exponent, self._text)
         for found in _LINE.finditer(self._text):
             self._add_line(found.start(), found.end() - bool(found["hyphen"]), "-" * bool(found["hyphen"]))
         page = Page(list(self._spans), self._height, self._turned)
         page.is_garbled = len(_UNMAPPED.findall(self._text)) > max(len(self._text) / 12, 20)
         numbered = remove_margin_numbers(page, self._trim, expected=margin_numbers_expected)
+        page.lines = with_labels_in_place(page.lines)
         self._mark_column_gaps(page.lines)
         self._text_page.close()
         return page, numbered
+
+    def _with_exponent(self, power: re.Match[str]) -> str:
+        rise = self._origin(power.start())[1] - self._origin(power.end() - 1)[1]
+        return "10" + power[1].translate(SUPERSCRIPTS) if 1.5 < rise < _LINE_RISE else power[0]
 
     def _add_line(self, start: int, end: int, hyphen: str, *, is_single: bool = False) -> None:
         text = self._text[start:end] + hyphen

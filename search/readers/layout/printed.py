@@ -1,5 +1,6 @@
 """From printed pages to a Document."""
 
+from search.readers.layout.hyphens import mend_divided_words
 from search.readers.layout.pages import Page
 from search.readers.manual.assembly import assemble
 from search.readers.tree import Document
@@ -10,4 +11,5 @@ def assemble_pages(name: str, pages: list[Page]) -> Document:
     for page in filled:
         page.lines[0].opens_page = True
     lines = [line for page in filled for line in page.lines]
+    mend_divided_words(lines)
     return assemble(name, lines, {page.lines[0]: page.running for page in filled if page.running})

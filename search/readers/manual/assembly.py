@@ -1,7 +1,7 @@
 """A file's lines as a Document: its sections, the text outside them, and the notices."""
 
 import re
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from pathlib import PurePosixPath
 
 from search.readers.lines import Line, ends_sentence, is_prose, single_spaced
@@ -77,8 +77,10 @@ class _Assembly:
         if span.heading:
             number = span.heading.number
             lines = lines[span.lines_above + 1 :]
-            title, used = take_title(span.heading, lines)
-            del lines[:used]
+            # A note about the title may stand before it.
+            notes = 0 if span.heading.title else len(list(takewhile(lambda line: line.is_note, lines)))
+            title, used = take_title(span.heading, lines[notes:])
+            del lines[notes : notes + used]
         else:
             number = canonical_section(span.closing_number) or ""
             title, lines = _title_before_outline(lines)

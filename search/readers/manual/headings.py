@@ -7,11 +7,21 @@ from search.readers.lines import Line, Start, breaks_off, is_capitals, is_prose,
 from search.readers.outline.labels import read_label
 from search.section_numbers import SECTION_NUMBER, canonical_section
 
-_KEYWORD = r"(?i:(?:spec(?:ification)?\s)?section|document)\s?(?i:no\.?|\#)?:?\s?"
+_KEYWORD = (
+    r"(?i:(?:(?:guide\s|technical\s)?spec(?:ification)?s?\s(?:[–—-]\s)?)?section|document)"
+    r"\s?(?i:no\.?|number|\#)?[:–—-]?\s?"
+)
 _HEADING = re.compile(
-    rf"[\[\] ]{{0,3}}(?P<keyword>{_KEYWORD})?(?P<number>(?>{SECTION_NUMBER}))(?P<suffix>[A-Z](?!\w))?"
+    rf"[\[\] ]{{0,3}}(?:(?P<keyword>{_KEYWORD})(?P<bracket>\[)?)?"
+    rf"(?P<number>(?>{SECTION_NUMBER}))(?P<suffix>[A-Z](?!\w))?(?(bracket)\])"
     r"(?:$|(?:\s?[–—:]|\s-|-(?=\s|[A-Za-z]{2})|\s|\.\s(?=[A-Z]{3}))[\s–—-]*(?P<title>.*))"
 )
+_IRREGULAR = re.compile(
+    r"SECTION\s(?P<number>\d{1,6}(?:[ .-]\d{1,4}){0,4}[A-Z]?)(?:$|[\s:–—-]+(?P<title>[A-Z].*))"
+)
+_CAPTIONED_TITLE = re.compile(r"(?i:(?:section )?title):[\s|]+(\w.{0,200})")
+_NAMES_JOB = re.compile(r"(?i:(?:^|\t)project|\b(?:project|job|contract) ?(?:no\.?|number|#)|\bjob):? ?$")
+_JOB_OR_YEAR = re.compile(r"\d{4}")
 _ANYWHERE = re.compile(rf"(?<![\d.-])(?P<keyword>{_KEYWORD})?(?P<number>{SECTION_NUMBER})")
 _OLD_NUMBER = re.compile(r"^[(\[]\d{5}[)\]][ –—:-]*")
 _RUNS_ON = re.compile(
@@ -20,7 +30,8 @@ _RUNS_ON = re.compile(
 END_MARK = re.compile(
     rf"(?:^[\W_]{{0,30}}|\s(?:[-–—*]\s?){{2,10}})"
     rf"(?:(?i:END\sOF\s(?:THE\s|THIS\s)?(?:SECTION|DOCUMENT|SPECIFICATION)|END\sOF(?=\s\d))"
-    rf"(?:[\s:–—-]{{0,3}}(?P<number>{SECTION_NUMBER})(?:[\s–—-]{{1,3}}[A-Z][A-Z\s,&/-]{{0,80}})?)?"
+    rf"(?:[\s:–—-]{{0,3}}(?P<number>{SECTION_NUMBER})"
+    r"(?:[\s–—-]{1,3}[A-Z][A-Z\s,&/-]{0,80}|\s?[–—-]\s?[A-Z][A-Za-z\s,&/-]{0,80})?)?"
     r"|E\s?N\s?D(?=\s?[-–—*]|$))(?:\s?[-–—*=_#]){0,30}\.?$"
 )
 _EDITION = re.compile(r"\(?\d\d[/-]\d\d(?:\d\d)?\)?(?:,? CHG.*)?")
@@ -53,9 +64,19 @@ def read_heading(line: Line) -> Heading | None:
     return Heading(number + (found["suffix"] or ""), title, (found["keyword"] or "").strip())
 
 
+def read_irregular_heading(line: Line) -> Heading | None:
+    """With a number of the firm's own, such as "SECTION 2200" or "SECTION 23 05 00.1", kept as typed."""
+    found = None if line.marker or line.is_note or line.start is Start.WRAP else _IRREGULAR.match(line.text)
+    if not found or _RUNS_ON.match(title := single_spaced(found["title"] or "")) or is_prose(title):
+        return None
+    return Heading(found["number"], title, "SECTION")
+
+
 def take_title(heading: Heading, lines: list[Line]) -> tuple[str, int]:
     """The title, from the heading and the lines under it, and the count of those lines that it used."""
     title, used = heading.title, 0
+    if not title and lines and (captioned := _CAPTIONED_TITLE.fullmatch(lines[0].text)):
+        return single_spaced(captioned[1]), 1
     for line in lines[:_MOST_TITLE_LINES]:
         if not could_be_title(line) or (
             title and not _title_goes_on(title, line, lines[used + 1 : used + 2])
@@ -96,9 +117,13 @@ def heading_in_running(texts: list[str]) -> Heading | None:
             marks_page = _PAGE_NUMBER.match(after.lstrip()) is not None
             leads_title = not found.start() and len(number) == 6 and is_title(after.strip(" -–—\t"))
             weight = 2 * bool(found["keyword"]) + 2 * marks_page + (" " in number or leads_title)
-            canonical = canonical_section(number)
+            is_job = (
+                not found["keyword"] and " " not in number and _NAMES_JOB.search(text[: found.start()][-30:])
+            )
+            canonical = None if is_job else canonical_section(number)
             if canonical and weight > (best[0] if best else 0) and "-" not in number:
-                beside = [_PAGE_NUMBER.sub("", after), text[: found.start()], *texts[place + 1 : place + 2]]
+                nearest_first = reversed(text[: found.start()].split("\t"))
+                beside = [_PAGE_NUMBER.sub("", after), *nearest_first, *texts[place + 1 : place + 2]]
                 beside += filter(str.isupper, texts[max(place - 1, 0) : place])
                 best = weight, Heading(canonical, _title_among(beside))
     return best[1] if best else None
@@ -106,7 +131,8 @@ def heading_in_running(texts: list[str]) -> Heading | None:
 
 def _title_among(texts: list[str]) -> str:
     pieces = (piece.strip(" -–—:|") for text in texts for piece in text.split("\t"))
-    return next((piece for piece in pieces if is_title(piece) and not _PAGE_NUMBER.search(piece)), "")
+    titles = (piece for piece in pieces if is_title(piece) and not _PAGE_NUMBER.search(piece))
+    return min(titles, key=lambda title: _JOB_OR_YEAR.search(title) is not None, default="")
 
 
 def heading_in_name(stem: str) -> Heading:
@@ -116,5 +142,9 @@ def heading_in_name(stem: str) -> Heading:
         # Further into a name, five digits are a job's number, and digits with dashes or dots are a date.
         is_likely = found["keyword"] or not found.start() or _SIX_DIGITS.match(found["number"])
         if number and is_likely and not _YEAR_FIRST.match(found["number"]):
-            return Heading(number, single_spaced(stem[found.end() :].replace("_", " ")).strip(" -–—."))
+            before, after = (
+                single_spaced(side.replace("_", " ")).strip(" -–—.")
+                for side in (stem[: found.start()], stem[found.end() :])
+            )
+            return Heading(number, after or (before if is_title(before) else ""))
     return Heading("", single_spaced(stem.replace("_", " ")))

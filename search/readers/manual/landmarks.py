@@ -3,7 +3,7 @@
 from bisect import bisect_right
 
 from search.readers.lines import Line, Start
-from search.readers.manual.headings import END_MARK, Heading, read_heading
+from search.readers.manual.headings import END_MARK, Heading, read_heading, read_irregular_heading
 from search.readers.outline.labels import read_heading_label
 from search.readers.outline.sequence import follows
 
@@ -35,10 +35,21 @@ class Landmarks:
             # Sections pasted into one Word file may go on counting: PART 4 GENERAL.
             opens = len(label.numbers) == 1 and label.text.upper() == "GENERAL"
             self.outline[index] = (1,) if opens else label.numbers
+            if self.outline[index] == (1,):
+                self._find_irregular_heading(index)
         for word in _END_WORDS:
             if word in line.text:
                 self._cut_end_mark(index, line)
                 break
+
+    def _find_irregular_heading(self, first_part: int) -> None:
+        """Only right above PART 1: elsewhere, "SECTION 1704" is a building code's."""
+        block = range(max(first_part - TITLE_BLOCK, 0), first_part)
+        for index in reversed(block):
+            if index in self.ends or index in self.outline or any(place in self.headings for place in block):
+                return
+            if heading := read_irregular_heading(self._lines[index]):
+                self.headings[index] = heading
 
     def _cut_end_mark(self, index: int, line: Line) -> None:
         text = line.text

@@ -10,6 +10,7 @@ _ROMAN = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 ROMAN_NUMERALS = {"x" * (value // 10) + _ROMAN[value % 10]: value for value in range(1, 40)}
 _PART_NUMBERS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, **ROMAN_NUMERALS}
 BULLET = "•"
+CONTRACT_ARTICLE = "ARTICLE"
 
 # Brackets mark optional text, and slashes do in VA masters. Either may stand before a label.
 _LEAD = r"(?P<lead>(?:(?:[\[\]]|//)\s?){0,6})"

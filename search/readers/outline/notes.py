@@ -7,8 +7,9 @@ from search.readers.lines import Line, Start
 from search.readers.outline.labels import typed_label
 
 _NOTE_OPENING = re.compile(
-    r"[\W_]{0,8}(?:notes? to (?:the )?(?:specifier|spec(?:ification)? writer|editor|designer|a/e)s?"
-    r"|(?:spec(?:ification)?s? ?writer|specifier|editor|designer)[’']?s?[’']? notes?)\b",
+    r"[\W_]{0,8}(?:notes? to (?:the )?(?:specifier|spec(?:ification)? writer|editor|designer|architect|a/e)s?"
+    r"|(?:spec(?:ification)?s? ?writer|specifier|editor|designer)[’']?s?[’']? notes?"
+    r"|spec ?notes?(?=:)|specifier(?=:))\b",
     re.IGNORECASE,
 )
 BOX_EDGE = "*" * 20

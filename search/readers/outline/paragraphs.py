@@ -14,7 +14,11 @@ from search.readers.lines import (
     is_title,
 )
 from search.readers.outline.labels import Label, read_label
-from search.readers.outline.schemes import promote_top_headings, rank_unnumbered_articles
+from search.readers.outline.schemes import (
+    label_contract_articles,
+    promote_top_headings,
+    rank_unnumbered_articles,
+)
 from search.readers.outline.sequence import Sequence
 
 # Brackets out in the margin mark optional text, and are no column of a table.
@@ -43,13 +47,16 @@ class Paragraph:
         return self.is_numbered_heading or (self.first.rank > 0 and not self.label)
 
     def add(self, line: Line) -> None:
-        joint = "" if _HYPHENATED.search(self.last.text[-2:]) else " "
+        # "pre-" before "and post-" is no half of a word.
+        is_divided = _HYPHENATED.search(self.last.text[-2:]) and not line.text.startswith(("and ", "or "))
+        joint = "" if is_divided else " "
         self.pieces.append(("\t" if line.start is Start.CELL else joint) + line.text)
         self.last = line
 
 
 def join_paragraphs(lines: list[Line]) -> list[Paragraph]:
     labels = [read_label(line) for line in lines]
+    label_contract_articles(lines, labels)
     promote_top_headings(labels)
     rank_unnumbered_articles(lines, labels)
     sequence = Sequence(lines, labels)

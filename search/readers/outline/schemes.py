@@ -1,12 +1,33 @@
 """Outlines that do without PARTs or article numbers, as owners' and universities' standards often do."""
 
+import re
 from dataclasses import replace
 from itertools import pairwise
 
 from search.readers.lines import Line, Start, is_prose, is_title
-from search.readers.outline.labels import Label
+from search.readers.outline.labels import CONTRACT_ARTICLE, ROMAN_NUMERALS, Label
 
 _ARTICLE_RANK = 9
+_CONTRACT_ARTICLE = re.compile(r"(?i:article) (?P<number>[1-9]\d?|[IVX]{1,6})(?:[\s.:–—-]+(?![\d.])|$)")
+
+
+def label_contract_articles(lines: list[Line], labels: list[Label | None]) -> None:
+    """Division 00 has "ARTICLE 3 - CONTRACTOR" where other sections have PARTs."""
+    if any(label and len(label.numbers) == 1 for label in labels):
+        return
+    has_article = False
+    for index, (line, label) in enumerate(zip(lines, labels, strict=True)):
+        if label and label.numbers and not has_article:
+            # The outline began without one, so any that follow are quoted.
+            return
+        if label or line.is_note or line.cells or line.start is Start.WRAP:
+            continue
+        found = _CONTRACT_ARTICLE.match(line.text)
+        if found and (is_title(title := line.text[found.end() :]) or not title):
+            typed = found["number"]
+            if number := int(typed) if typed.isdigit() else ROMAN_NUMERALS.get(typed.lower()):
+                labels[index] = Label(f"{CONTRACT_ARTICLE} {typed}", title, numbers=(number,))
+                has_article = True
 
 
 def promote_top_headings(labels: list[Label | None]) -> None:

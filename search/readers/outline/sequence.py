@@ -13,7 +13,7 @@ from search.readers.lines import (
     is_capitals,
     is_title,
 )
-from search.readers.outline.labels import BULLET, Label
+from search.readers.outline.labels import BULLET, CONTRACT_ARTICLE, Label
 
 # How many labels ahead are consulted. Bounded, so that time stays linear.
 _LOOK_AHEAD = 40
@@ -53,6 +53,7 @@ class Sequence:
         self._lines = lines
         self._labelled = [label for label in labels if label]
         self._headings = [label for label in self._labelled if label.numbers]
+        self._is_excerpt = any(place > 1 for first in self._labelled[:1] for _, place in first.readings)
         self._labels_seen = self._headings_seen = 0
         self._numbers: tuple[int, ...] = ()
         self._part = 0
@@ -70,7 +71,9 @@ class Sequence:
             return self._judge_item(line, label, before)
         self._headings_seen += 1
         text = label.text or (self._lines[index + 1].text if index + 1 < len(self._lines) else "")
-        if line.marker or self._is_heading(line, label.numbers, text, before):
+        # Supplementary conditions skip the articles that they leave unchanged.
+        is_article = label.marker.startswith(CONTRACT_ARTICLE) and not _runs_on(before)
+        if line.marker or is_article or self._is_heading(line, label.numbers, text, before):
             self._numbers, self._last_labelled = label.numbers, line
             self._part = label.numbers[0] if len(label.numbers) == 1 else self._part
             self.close_lists()
@@ -97,7 +100,8 @@ class Sequence:
             if text[:1].islower() or mid_sentence:
                 return stands_apart and (not coming or follows(numbers, coming[0]))
             return stands_apart or is_title(text) or bool(coming and follows(numbers, coming[0]))
-        if doubtful or mid_sentence or line.start is Start.CELL or not 0 < numbers[0] <= _MOST_PARTS:
+        in_range = 0 < numbers[0] <= max(_MOST_PARTS, self._part)
+        if doubtful or mid_sentence or line.start is Start.CELL or not in_range:
             return False
         return self._is_heading_out_of_turn(numbers, text, coming, stands_apart)
 
@@ -170,10 +174,14 @@ class Sequence:
             coming = self._next_ordinal(style)
             if line.start is not Start.PARAGRAPH and (coming == last + 1 or not label.text):
                 continue
+            # An excerpt opens in the middle of its lists, and comes to the outer ones last.
+            opens_excerpt = self._is_excerpt and not places and not self._numbers and bool(self._lists)
             if coming == ordinal + 1 or (
-                abs(ordinal - last) <= (_LONGEST_SKIP if places else 3) and not label.text[:1].islower()
+                abs(ordinal - last) <= (_LONGEST_SKIP if places or opens_excerpt else 3)
+                and not label.text[:1].islower()
             ):
-                return self._place_beside(style, line), style, ordinal
+                is_outer = opens_excerpt and line.left < self._lists[0].line.left - CHARACTER_WIDTH
+                return 0 if is_outer else self._place_beside(style, line), style, ordinal
         return None
 
     def _computed_place(self, line: Line, label: Label) -> int:

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from docx.opc.constants import RELATIONSHIP_TYPE
 from lxml.etree import _Element as Element
 
 from search.readers.lines import Line, Start, clean_characters, is_prose, single_spaced
+from search.readers.manual.headings import read_heading
+from search.readers.manual.landmarks import TITLE_BLOCK
 from search.readers.outline.labels import read_label, typed_label
-from search.readers.word.markup import W, child, number, value
+from search.readers.word.markup import W, child, number, switch, value
 from search.readers.word.numbering import Numbered, Numbering
 from search.readers.word.package import WordPackage
 from search.readers.word.runs import LEFT_OUT, Wording, gather
@@ -18,6 +21,8 @@ _RELATIONSHIP_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relat
 _WHITE_SPACE = re.compile(r"\s+")
 _ROW = re.compile(r"[^\n\f]+|\f")
 _WORD = re.compile(r"[A-Za-z]{3}")
+# MasterSpec's SUT and DST levels.
+_APPENDED_HEADINGS = ("SCHEDULE ", "PRODUCT DATA SHEET ")
 _MOST_MERGED_COLUMNS = 63
 _LONGEST_HEADING = 200
 
@@ -92,6 +97,9 @@ class Body:
                 following = block.getnext()
                 if not wording.shown or (following is not None and following.tag == W + "p"):
                     continue
+            if not wording.shown and _hides_mark(properties, paragraph):
+                # Nothing of it is printed, so it takes no number from those that are.
+                paragraph = replace(paragraph, list_id=0)
             yield from self._paragraph(paragraph, wording)
             wording = Wording()
             if (section_end := child(properties, "sectPr")) is not None:
@@ -138,8 +146,10 @@ class Body:
             for row in _within(table, "tr")
             if child(row, "trPr", "del") is None
         ]
-        if _only_lays_out([[lines for _, lines in row] for row in rows]):
-            yield from (line for row in rows for _, lines in row for line in lines)
+        content = [line for row in rows for _, lines in row for line in lines]
+        is_title_block = len(self.lines) < TITLE_BLOCK and _names_one_section(content)
+        if is_title_block or _only_lays_out([[lines for _, lines in row] for row in rows]):
+            yield from content
             return
         for row in rows:
             cells: list[str] = []
@@ -168,6 +178,11 @@ def _within(container: Element, *names: str) -> Iterator[Element]:
             yield from _within(element, *names)
 
 
+def _hides_mark(properties: Element | None, paragraph: Format) -> bool:
+    stated = switch(properties, "rPr", "vanish")
+    return bool(paragraph.hidden) if stated is None else stated
+
+
 def _labelled(lines: list[Line], numbered: Numbered) -> list[Line]:
     """Some masters print "END OF SECTION", or a section's whole heading, as a paragraph's number."""
     label = typed_label(numbered.marker)
@@ -177,6 +192,7 @@ def _labelled(lines: list[Line], numbered: Numbered) -> list[Line]:
     first = lines[0]
     if is_wording:
         first.text = f"{numbered.marker} {first.text}"
+        first.rank = int(numbered.marker.startswith(_APPENDED_HEADINGS))
     else:
         first.marker, first.level = numbered.marker, numbered.level
     return lines
@@ -189,6 +205,11 @@ def _is_tabulated(text: str) -> bool:
 
 def _space_or_tab(gap: re.Match[str]) -> str:
     return "\t" if "\t" in gap[0] else " "
+
+
+def _names_one_section(lines: list[Line]) -> bool:
+    headings = [heading for line in lines if (heading := read_heading(line))]
+    return len(headings) == 1 and bool(headings[0].keyword)
 
 
 def _only_lays_out(rows: list[list[list[Line]]]) -> bool:

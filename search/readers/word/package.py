@@ -1,12 +1,14 @@
 """Opens a Word file within the stated limits, or says why it cannot be opened."""
 
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO
+from lzma import LZMAError
 from zipfile import BadZipFile, ZipFile
 
 from docx.opc.constants import RELATIONSHIP_TYPE
-from docx.opc.exceptions import OpcError
-from docx.opc.pkgreader import PackageReader
+from docx.opc.packuri import PACKAGE_URI, PackURI
 from lxml import etree
 from lxml.etree import _Element as Element
 
@@ -20,36 +22,43 @@ _TOO_DEEP = f"Elements are nested more than {MAX_NESTING} deep. {_SAVE_AGAIN}"
 
 
 class WordPackage:
+    """Only the parts that hold text are unpacked: like Word, it ignores a broken link to a picture."""
+
     def __init__(self, content: bytes) -> None:
         _check_kind(content)
-        try:
-            _check_size(content)
-            reader = PackageReader.from_file(BytesIO(content))
-            self._parts = {name: blob for name, _, _, blob in reader.iter_sparts()}
-            links = [(source, link) for source, link in reader.iter_srels() if not link.is_external]
-        except (BadZipFile, EOFError, zlib.error):
-            raise UnreadableFile("The Word file is cut off or damaged. Copy or download it again.") from None
-        except (OpcError, LookupError, ValueError, AttributeError, TypeError, RuntimeError, SyntaxError):
-            raise UnreadableFile(f"This is not a whole Word document. {_SAVE_AGAIN}") from None
-        main = next((link for _, link in links if link.reltype == RELATIONSHIP_TYPE.OFFICE_DOCUMENT), None)
-        body = self._parse(main.target_partname).find(W + "body") if main else None
+        with _refusing_damage():
+            self._archive = ZipFile(BytesIO(content))
+        _check_size(self._archive)
+        kinds = dict(self._links_from(PACKAGE_URI).values())
+        main = kinds.get(RELATIONSHIP_TYPE.OFFICE_DOCUMENT)
+        body = self._parse(main).find(W + "body") if main else None
         if main is None or body is None:
             raise UnreadableFile(f"This is another kind of Office file, or Strict Open XML. {_SAVE_AGAIN}")
         self.body = body
-        self._links = {link.rId: link for source, link in links if source == main.target_partname}
+        self._links = self._links_from(main) if main.rels_uri.membername in self._archive.namelist() else {}
 
     def part_of_type(self, relationship: str) -> Element | None:
-        return next(
-            (self.part(key) for key, link in self._links.items() if link.reltype == relationship), None
-        )
+        return next((self._parse(name) for kind, name in self._links.values() if kind == relationship), None)
 
     def part(self, relationship_id: str) -> Element | None:
         link = self._links.get(relationship_id)
-        return self._parse(link.target_partname) if link else None
+        return self._parse(link[1]) if link else None
 
-    def _parse(self, name: str) -> Element:
-        blob = self._parts[name]
-        _check_markup_size(len(blob))
+    def _links_from(self, source: PackURI) -> dict[str, tuple[str, PackURI]]:
+        """The type and target of each relationship, by its id."""
+        return {
+            link.get("Id", ""): (
+                link.get("Type", ""),
+                PackURI.from_rel_ref(source.baseURI, link.get("Target", "")),
+            )
+            for link in self._parse(source.rels_uri)
+            if link.get("TargetMode") != "External"
+        }
+
+    def _parse(self, name: PackURI) -> Element:
+        with _refusing_damage():
+            _check_markup_size(self._archive.getinfo(name.membername).file_size)
+            blob = self._archive.read(name.membername)
         parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
         try:
             root = etree.fromstring(blob, parser)
@@ -65,6 +74,16 @@ class WordPackage:
         return root
 
 
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        yield
+    except (BadZipFile, EOFError, OSError, LZMAError, zlib.error):
+        raise UnreadableFile("The Word file is cut off or damaged. Copy or download it again.") from None
+    except (LookupError, ValueError, OverflowError, RuntimeError):
+        raise UnreadableFile(f"This is not a whole Word document. {_SAVE_AGAIN}") from None
+
+
 def _check_kind(content: bytes) -> None:
     if content.startswith(_COMPOUND_FILE):
         if "EncryptedPackage".encode("utf-16-le") in content:
@@ -77,9 +96,9 @@ def _check_kind(content: bytes) -> None:
         raise UnreadableFile(f"This is not a .docx file, whatever its name says. {_SAVE_AGAIN}")
 
 
-def _check_size(content: bytes) -> None:
+def _check_size(archive: ZipFile) -> None:
     """Before anything is unpacked. zipfile never yields more than a member's stated size."""
-    members = ZipFile(BytesIO(content)).infolist()
+    members = archive.infolist()
     _check_markup_size(
         sum(member.file_size for member in members if member.filename.endswith((".xml", ".rels")))
     )

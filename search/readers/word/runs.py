@@ -4,23 +4,18 @@ from dataclasses import dataclass, field
 
 from lxml.etree import _Element as Element
 
+from search.readers.symbols import SUPERSCRIPTS, is_symbol_font, spell_symbols
+from search.readers.word.fields import MATH, Fields, formula_text, shown_by_code
 from search.readers.word.markup import W, child, switch, value
 from search.readers.word.styles import Format, Styles
 
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
-_FORMULA_TEXT = "{http://schemas.openxmlformats.org/officeDocument/2006/math}t"
 # A fallback repeats the choice before it.
 LEFT_OUT = {W + "del", W + "moveFrom", W + "pPr", W + "rPr", W + "sdtPr", W + "sdtEndPr", _FALLBACK}
 _CHARACTERS = {W + "tab": "\t", W + "ptab": "\t", W + "cr": "\n", W + "br": "\n", W + "noBreakHyphen": "-"}
 _NOTE_REFERENCES = {W + "footnoteReference": "footnote", W + "endnoteReference": "endnote"}
 # MasterSpec's inch-pound and metric wording. A firm hides one or the other; both must be found.
 _UNIT_SYSTEMS = ("IP", "SI")
-# Word stores a character of the Symbol font as U+F000 plus its code.
-_SYMBOLS = str.maketrans(
-    "\uf020\uf02d\uf044\uf057\uf061\uf062\uf066\uf06d\uf0a3\uf0b0\uf0b1\uf0b3\uf0b4\uf0b7\uf0d2\uf0d4\uf0e2\uf0e4",
-    " -ΔΩαβφµ≤°±≥×•®™®™",
-)
-_SUPERSCRIPTS = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
 
 
 @dataclass(slots=True)
@@ -32,21 +27,25 @@ class Wording:
     # ("footnote", its id)
     references: list[tuple[str, str]] = field(default_factory=list)
     last_style: str = ""
+    fields: Fields = field(default_factory=Fields)
 
 
 def gather(element: Element, wording: Wording, styles: Styles, paragraph: Format) -> None:
     """Hyperlinks, content controls, insertions and whatever else wraps runs are transparent."""
+    unformatted = wording.hidden if paragraph.hidden or paragraph.is_note else wording.shown
     for inner in element:
         if inner.tag == W + "r":
             _add_run(inner, wording, styles, paragraph)
-        elif inner.tag == _FORMULA_TEXT:
-            (wording.hidden if paragraph.hidden else wording.shown).append(inner.text or "")
+        elif inner.tag == MATH + "oMath":
+            unformatted.append(formula_text(inner))
+        elif inner.tag == W + "fldSimple" and not len(inner):
+            unformatted.append(shown_by_code(inner.get(W + "instr", "")))
         elif inner.tag not in LEFT_OUT:
             gather(inner, wording, styles, paragraph)
 
 
 def _add_run(run: Element, wording: Wording, styles: Styles, paragraph: Format) -> None:
-    text = _run_text(run, wording).translate(_SYMBOLS)
+    text = _run_text(run, wording)
     if not text:
         return
     properties, style_name = child(run, "rPr"), ""
@@ -65,7 +64,7 @@ def _add_run(run: Element, wording: Wording, styles: Styles, paragraph: Format) 
     pieces = wording.hidden if hidden or paragraph.is_note else wording.shown
     before = pieces[-1][-1:] if pieces else ""
     if before.isdigit() and value(properties, "vertAlign") == "superscript":
-        text = text.translate(_SUPERSCRIPTS)
+        text = text.translate(SUPERSCRIPTS)
     if {style_name, wording.last_style} == set(_UNIT_SYSTEMS) and before.strip() and not text[0].isspace():
         text = " " + text
     pieces.append(text)
@@ -80,14 +79,21 @@ def _first_stated(*settings: bool | None) -> bool:
 
 def _run_text(run: Element, wording: Wording) -> str:
     text = ""
+    fonts = child(run, "rPr", "rFonts")
+    font = "" if fonts is None else fonts.get(W + "ascii", "")
     for inner in run:
         tag = inner.tag
         if tag == W + "t":
-            text += (inner.text or "").replace("\n", " ")
+            typed = "" if wording.fields.in_code else (inner.text or "").replace("\n", " ")
+            text += spell_symbols(typed, font) if is_symbol_font(font) else typed
+        elif tag == W + "fldChar":
+            text += wording.fields.pass_mark(inner)
+        elif tag == W + "instrText":
+            wording.fields.add_code(inner.text or "")
         elif tag in _CHARACTERS:
             text += "\f" if inner.get(W + "type") == "page" else _CHARACTERS[tag]
         elif tag == W + "sym":
-            text += _symbol(inner.get(W + "char", ""))
+            text += _symbol(inner.get(W + "char", ""), inner.get(W + "font", ""))
         elif tag in _NOTE_REFERENCES:
             wording.references.append((_NOTE_REFERENCES[tag], inner.get(W + "id", "")))
         elif tag not in LEFT_OUT:
@@ -95,11 +101,14 @@ def _run_text(run: Element, wording: Wording) -> str:
     return text
 
 
-def _symbol(code: str) -> str:
+def _symbol(code: str, font: str) -> str:
     try:
-        return chr(int(code, 16))
+        character = chr(int(code, 16))
     except (ValueError, OverflowError):
         return ""
+    # Symbols are also picked from fonts of text, which draw a code as what it is.
+    is_text = character < "\uf000" and not is_symbol_font(font) and not font.startswith("WP ")
+    return character if is_text else spell_symbols(character, font)
 
 
 def _find_text_boxes(drawing: Element, wording: Wording) -> None:

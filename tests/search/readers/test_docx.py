@@ -1,4 +1,5 @@
 from io import BytesIO
+from zipfile import ZipFile
 
 import docx
 import pytest
@@ -17,6 +18,7 @@ from tests.search.readers.word_files import (
     level,
     page_setup,
     paragraph,
+    relationships,
     run,
     style,
     table,
@@ -374,3 +376,14 @@ def test_the_limits_on_unpacked_size(monkeypatch, limit):
     monkeypatch.setattr(package, limit, 1)
     with pytest.raises(UnreadableFile, match=f"SPECR_{limit}"):
         read(paragraph("paint " * 200_000))
+
+
+def test_a_broken_link_to_a_picture_does_not_refuse_the_file():
+    with ZipFile(BytesIO(word_file(HEADING, OPENING))) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    links = [("s", "styles", "styles.xml"), ("n", "numbering", "/word/numbering.xml"), ("p", "image", "NULL")]
+    members["word/_rels/document.xml.rels"] = relationships(links)
+    assert outline(read_docx("a.docx", zipped(members))) == ["<PART 1> GENERAL", "  <1.1> SCOPE"]
+    del members["word/numbering.xml"]
+    with pytest.raises(UnreadableFile, match="not a whole Word document"):
+        read_docx("a.docx", zipped(members))

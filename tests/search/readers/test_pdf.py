@@ -188,3 +188,45 @@ def test_the_limit_on_pages(monkeypatch):
     monkeypatch.setattr(pdf, "MAX_PAGES", 2)
     with pytest.raises(UnreadableFile, match=r"3 pages, and the limit is 2.*SPECR_MAX_PAGES"):
         read(FIRST, SECOND, THIRD)
+
+
+def test_a_divided_word_is_mended_where_the_file_has_it_whole():
+    page = body("""
+        SECTION 09 91 00 - PAINTING
+
+        1.1 SCOPE
+
+        A. Use the primer that is named in the printed guide of the manu-
+           facturer, and follow it with a coat of a paint that is self-
+           leveling. Manufacturers shall attend each one of the pre-
+           and post-installation meetings.
+    """)
+    text = all_text(read(page))
+    assert "of the manufacturer, and" in text
+    assert "is self-leveling." in text
+    assert "the pre- and post-installation" in text
+
+
+def test_labels_that_are_drawn_apart_return_to_their_text():
+    items = [("1.1", "SCOPE"), ("A.", "Sand the walls."), ("B.", "Paint the walls.")]
+    labels = "".join(at(72, 130 + 24 * row, label) for row, (label, _) in enumerate(items))
+    texts = "".join(at(108, 130 + 24 * row, text) for row, (_, text) in enumerate(items))
+    assert outline(read(body("SECTION 09 91 00 - PAINTING") + labels + texts)) == rows("""
+        <1.1> SCOPE
+          <A.> Sand the walls.
+          <B.> Paint the walls.
+    """)
+
+
+def test_margin_numbers_on_a_short_page_under_a_tall_header():
+    header = body("State College\nEast Wing\nProject 21\nLee Architects\nBid Set", top=20)
+    lines = ["SECTION 09 91 00 - PAINTING", "1.1 SCOPE", "A. Sand.", "B. Paint.", "END OF SECTION"]
+    page = "".join(at(36, 100 + 24 * row, f"{row + 1}     {text}") for row, text in enumerate(lines))
+    assert outline(read(header + page))[-3:] == ["<1.1> SCOPE", "  <A.> Sand.", "  <B.> Paint."]
+
+
+def test_a_power_of_ten_is_not_read_flat():
+    line = at(72, 160, "A. Room 106 takes 10") + at(192, 156, "6") + at(198, 160, " ohms.")
+    assert "Room 106 takes 10⁶ ohms." in all_text(
+        read(body("SECTION 09 91 00 - PAINTING\n\n1.1 SCOPE") + line)
+    )
