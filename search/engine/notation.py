@@ -31,6 +31,7 @@ _CLASS = re.compile(
     r"|(?:grade|group|level|part|table|zone|size|style)(?-i:(?! a\b)))s?"
     rf"[\s-]+(?i:[a-z]|[ivx]{{2,4}})(?![\w&'’]|-\d|\.\w){_END}"
 )
+_NUMBERED = re.compile(rf"(?i:no)\.\s*(?P<number>\d+){_END}(?!-\d)")
 _PROHIBITION = re.compile(r"(?:shall|must|may)\s+not\b", re.IGNORECASE)
 _DESIGNATION = re.compile(
     rf"""
@@ -39,7 +40,7 @@ _DESIGNATION = re.compile(
     )
     (?P<number>\d+(?:\.\d+)*) (?P<suffix>[A-Za-z]{{1,2}})?
     (?: /(?:[A-Za-z]\s?)?(?P=number)[Mm] )?
-    (?P<parts>(?:-\d+)*?) (?: [-:](?:19|20)?\d\d[a-z]?(?:e\d)? )?
+    (?P<parts>(?:-\d+)*?) (?: [-:–](?:19|20)?\d\d[a-z]?(?:e\d)? )?
     (?!-\d){_END}
     """,
     re.VERBOSE,
@@ -78,7 +79,8 @@ def _section(found: re.Match[str]) -> Notation | None:
         return None
     # Six digits may as well be a quantity, which texts write with a comma.
     quantity = (f"{number[:3]},{number[3:]}",) if number.isdigit() else ()
-    return Notation(found.end(), equals=(section, *quantity))
+    # Some publishers leave out the second space: 07 8400.
+    return Notation(found.end(), equals=(section, section[:5] + section[6:], *quantity))
 
 
 def _designation(found: re.Match[str]) -> Notation:
@@ -94,6 +96,8 @@ def _designation(found: re.Match[str]) -> Notation:
 _READERS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], Notation | None]]] = [
     (_SECTION, _section),
     (_CLASS, lambda found: Notation(found.end())),
+    # Texts also write #4, where the index has the number alone.
+    (_NUMBERED, lambda found: Notation(found.end(), looser=(found["number"],))),
     (_PROHIBITION, lambda found: Notation(found.end())),
     (_DESIGNATION, _designation),
 ]

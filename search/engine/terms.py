@@ -130,6 +130,9 @@ def _spellings(drafts: list[_Draft], runs: list[list[_Draft]], corpus: Corpus) -
         if pair[0].piece.kind is Kind.WORD and (closed := pair[0].piece.text + pair[1].piece.text).isalpha():
             searched = [draft for draft in pair if draft.piece.kind is Kind.WORD]
             yield from (_Spelling(draft, closed, span=len(searched)) for draft in searched)
+        elif pair[0].piece.text[-1:].isnumeric() and pair[1].piece.text.lower() in ("inch", "inches"):
+            # Only after its number is `in` the unit.
+            yield _Spelling(pair[1], f"{pair[0].piece.text} in", weights.LOOSER)
 
 
 def _add_lexemes(drafts: list[_Draft], spellings: list[_Spelling]) -> None:
@@ -178,7 +181,8 @@ def _add_corrections(drafts: list[_Draft], postings: dict[Sequence, Postings], c
             lexemes = {guess: found for guess, found in lexemes_of(likely).items() if found}
             found = read_postings(corpus, lexemes.values())
             if known := [guess for guess in lexemes if found[lexemes[guess]]]:
-                best = max(known, key=lambda guess: len(found[lexemes[guess]]))
+                # A title would count once for each paragraph of its section.
+                best = max(known, key=lambda guess: len(found[lexemes[guess]].text_only()))
                 draft.variants.append(
                     _Variant(lexemes[best], substitution=Substitution(word, Source.TYPO, best))
                 )

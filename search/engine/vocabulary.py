@@ -42,9 +42,9 @@ def guesses(corpus: Corpus, word: str) -> Iterator[list[str]]:
     # A letter added, dropped, changed or swapped; in a long word, two.
     slips = 2 if len(word) >= _SHORTEST_WITH_TWO_SLIPS else 1
     near = process.extract(word, known, scorer=OSA.distance, score_cutoff=slips, limit=_MOST_GUESSES)
-    yield [guess for guess, distance, _ in near if distance == near[0][1] and len(guess) >= _SHORTEST_TYPO]
-    # A word cut short.
-    yield known.starting(word)
+    slipped = [guess for guess, slip, _ in near if slip == near[0][1] and len(guess) >= _SHORTEST_TYPO]
+    # A word cut short is as likely, also in the plural: `prep` is no `prop`, and `certs` no `carts`.
+    yield slipped + known.starting(word.removesuffix("s") if len(word) > _SHORTEST_TYPO else word)
 
 
 def _halves(word: str) -> list[tuple[str, str]]:

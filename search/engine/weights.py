@@ -27,7 +27,7 @@ LOOSER = 0.7
 LEADERS = 50
 # The words stand side by side. Among paragraphs that all have every word, this must outweigh where in the
 # text the words happen to stand.
-CLOSENESS_OF_ALL = 2.5
+CLOSENESS_OF_ALL = 6.0
 CLOSENESS_OF_ANY = 0.15
 # The section is about the query's words: it has them often, and few other sections do.
 SECTION = 1.5

@@ -38,3 +38,6 @@ def test_the_shipped_glossary_is_valid_and_knows_the_trade(rest, seed):
     }
     seed("\n".join(meanings.values()))
     assert {word: rest.call("search_library", q=word).data[0]["text"] for word in meanings} == meanings
+    # Endings are ignored, so a term such as `tanking` would stand for a commoner word too.
+    seed("Waterproofing, formwork, lean concrete and raceway.", "02 00 00")
+    assert rest.call("search_library", q="tank shutter blinds trunk").meta["substitutions"] == []

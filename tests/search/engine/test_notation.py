@@ -4,6 +4,7 @@ import pytest
 
 SAME = [
     ["ASTM C150", "ASTM C 150", "ASTM C150/C150M", "ASTM C150-22", "C150", "C 150", "astm c-150"],
+    ["ASTM C920", "ASTM C920–18"],
     ["NFPA 70", "NFPA70", "NFPA-70", "NFPA 70-2020"],
     ["ANSI/BHMA A156.4", "BHMA A156.4", "A 156.4"],
     ["4000 psi", "4,000 psi", "4000psi", "4,000-psi"],
@@ -13,7 +14,7 @@ SAME = [
     ["1½ inch", '1-1/2"', "1 1/2 inches"],
     ["fire-rated", "fire rated", "Fire Rating"],
     ["mockup", "mock-up", "Mock-Ups", "mock up"],
-    ["078400", "07 84 00"],
+    ["078400", "07 84 00", "07 8400"],
     ["260013.10", "26 00 13.10"],
     ["-20 degrees", "−20°", "minus 20 degrees"],
     ["15%", "15 percent"],
@@ -48,6 +49,8 @@ def test_each_spelling_finds_and_marks_the_others(write, ask, spellings):
         ("400", "400 psi", ["4,000 psi", "1,400 psi"]),
         ("07 84 00", "Section 078400", ["07 84 13", "84 00 07"]),
         ("208", "120/208 volts", ["2080 volts"]),
+        ('5/8"', "5/8 in. board", ["5/8 mm board in place"]),
+        ("2 inches", "2 in. pipe", ["2 pipes in place"]),
         ("inch", 'a 2" gap', ['the "Type 2" gap']),
     ],
 )
@@ -93,3 +96,10 @@ def test_notation_holds_in_phrases_and_exclusions(write, found):
     for number, quote in product(["4000", "4,000"], '"“'):
         assert sorted(found(f'{quote}{number} psi concrete"')) == sorted(texts)
         assert found(f'slab -{quote}{number} psi"') == ["Slab of 3000 psi concrete"]
+
+
+def test_a_numbered_size_comes_before_the_bare_number(write, found):
+    write("4 sieves", "Use the #4 sieve", "Use the No. 4 sieve", "Use the No. 40 sieve", "Use no sieve")
+    hits = found("the No. 4")
+    assert sorted(hits) == ["4 sieves", "Use the #4 sieve", "Use the No. 4 sieve"]
+    assert hits.index("Use the No. 4 sieve") < hits.index("Use the #4 sieve")

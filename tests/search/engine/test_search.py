@@ -72,9 +72,12 @@ def test_a_tight_cluster_outranks_the_same_words_scattered(write, found, match):
     assert found("fire barrier", match=match) == [tight.strip(), scattered]
 
 
-def test_closeness_outweighs_a_word_in_the_opening(write, found):
-    tight, scattered = f"{FILLER * 2}fire barrier", f"fire {FILLER * 2}barrier"
-    write(scattered, tight)
+@pytest.mark.parametrize("others", [0, 100])
+def test_closeness_outweighs_a_word_in_the_opening(write, found, others):
+    """Among short paragraphs a long one's frequencies are far from saturated, and the opening counts most."""
+    between = "one two three four five six seven eight nine"
+    tight, scattered = f"{between} fire barrier", f"fire {between} barrier"
+    write(scattered, tight, *["Other."] * others)
     assert found("fire barrier") == [tight, scattered]
 
 

@@ -82,6 +82,18 @@ def test_a_word_that_the_specs_lack_is_corrected(write, ask, typed, meant):
     assert meant in reply.data[0]["text"].lower()
 
 
+@pytest.mark.parametrize(("typed", "meant"), [("prep", "preparation"), ("certs", "certificates")])
+def test_a_word_cut_short_competes_with_a_slip(write, ask, typed, meant):
+    write("Prop the carts.", "Preparation certificates.", "Certificates of preparation.")
+    assert substitutions(ask(typed)) == [(typed, "typo", [meant])]
+
+
+def test_a_title_does_not_make_a_correction_common(write, ask):
+    write("Pump.", "Pipe.", "Valve.", "Chilling.", title="CHILLED WATER")
+    write("Ceiling grid.", "Ceiling tile.", "Ceiling trim.", section="09 51 00")
+    assert substitutions(ask("ceilling")) == [("ceilling", "typo", ["ceiling"])]
+
+
 @pytest.mark.parametrize("typed", ["4001", "C151", "ASTM C15", "HVAX", "slat", "cat", "R-18"])
 def test_numbers_designations_acronyms_and_known_words_are_not_corrected(write, ask, typed):
     write("4000 psi ASTM C150 HVAC R-19 slab cut.", "Slab.", "Slat.")
