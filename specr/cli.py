@@ -1,5 +1,6 @@
 """The `specr` program, which `manage.py` is too."""
 
+import gc
 import os
 import signal
 import sys
@@ -16,6 +17,8 @@ _WITHOUT_DATABASE = {"help", "--help", "-h", "version", "--version", "check", "s
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "specr.settings"
+    # Loading Django, reading a manual and searching make many objects and few cycles.
+    gc.set_threshold(20_000)
     # Unwind on SIGTERM as on Ctrl-C, so that the last command out still stops the private database.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:

@@ -30,7 +30,8 @@ def refresh_statistics(rows_written: int) -> None:
         if rows_written <= max(_FEW_ROWS, cursor.fetchone()[0] / 10):
             return
         tables = (model._meta.db_table for model in apps.get_app_config("search").get_models())
-        cursor.execute(f"ANALYZE (SKIP_LOCKED) {', '.join(tables)}")
+        # A fifth of the usual sample serves until autovacuum takes its own.
+        cursor.execute(f"SET LOCAL default_statistics_target = 20; ANALYZE (SKIP_LOCKED) {', '.join(tables)}")
         # Searches answer from this table's index alone, but only for pages that have been vacuumed.
         if not connection.in_atomic_block:
             cursor.execute(f"VACUUM (SKIP_LOCKED, TRUNCATE false) {Postings._meta.db_table}")

@@ -1,5 +1,6 @@
 """The program that reads files for an import: a pickled request in, a pickled reply out, until the end."""
 
+import gc
 import os
 import pickle
 import resource
@@ -19,6 +20,8 @@ def main() -> None:
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.SIG_IGN)
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    # A tree is many small objects and no cycles.
+    gc.set_threshold(100_000)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     # Refused on macOS, and where a lower limit is already set.
     with suppress(ValueError, OSError):
