@@ -54,20 +54,23 @@ class Client:
             raise RuntimeError(f"GET {path} {parameters} gave {status}: {body[:300]!r}")
         return body
 
-    def tool(self, name: str, /, **arguments: Any) -> bytes:
+    def send_tool(self, name: str, arguments: Mapping[str, Any]) -> tuple[int, bytes]:
         call = {
             "jsonrpc": "2.0",
             "id": 1,
             "method": "tools/call",
             "params": {"name": name, "arguments": arguments},
         }
-        status, body = self.send(
+        return self.send(
             "POST",
             "/mcp",
             json.dumps(call).encode(),
             content_type="application/json",
             accept="application/json, text/event-stream",
         )
+
+    def tool(self, name: str, /, **arguments: Any) -> bytes:
+        status, body = self.send_tool(name, arguments)
         if status != 200 or b'"isError":false' not in body[-100:]:
             raise RuntimeError(f"{name} {arguments} gave {status}: {body[:300]!r}")
         return body

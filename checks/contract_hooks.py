@@ -33,19 +33,7 @@ def same_through_mcp(context: Any, response: schemathesis.Response, case: schema
     name, renames, schema = FACTS["tools"][label]
     in_path = {key: unquote(str(value)) for key, value in (case.path_parameters or {}).items()}
     arguments = {renames.get(key, key): value for key, value in _pinned(case, case.query | in_path).items()}
-    call = {
-        "jsonrpc": "2.0",
-        "id": 1,
-        "method": "tools/call",
-        "params": {"name": name, "arguments": arguments},
-    }
-    status, body = client.send(
-        "POST",
-        "/mcp",
-        json.dumps(call).encode(),
-        content_type="application/json",
-        accept="application/json, text/event-stream",
-    )
+    status, body = client.send_tool(name, arguments)
     result = json.loads(body).get("result") if status == 200 else None
     _count("MCP", label, bool(result and not result["isError"]))
     if result and result["isError"]:

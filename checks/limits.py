@@ -47,13 +47,7 @@ def requests(client: Client, portal: str) -> Iterator[tuple[str, int, tuple[int,
     for path, tool, arguments, limit in queries(portal):
         yield f"{path} past {limit:,}", limit, client.send("GET", f"{path}?{urlencode(arguments)}")
         named = {"query" if (path, name) == ("/search", "q") else name: it for name, it in arguments.items()}
-        call = {
-            "jsonrpc": "2.0",
-            "id": 1,
-            "method": "tools/call",
-            "params": {"name": tool, "arguments": named},
-        }
-        _, body = client.send("POST", "/mcp", json.dumps(call).encode(), **as_json)
+        _, body = client.send_tool(tool, named)
         yield (
             f"{tool} past {limit:,}",
             limit,

@@ -48,6 +48,7 @@ def import_section(
             revision.outcome, revision.added = Revision.Outcome.NEW, revision.paragraphs
             _copy_rows(spec, {row.position: (row, uuid4()) for row in rows})
         elif rows != old_rows:
+            _refuse_fragment(section, old_rows, rows)
             matches = match_rows(old_rows, rows)
             kept: dict[int, UUID] = {new: old[before][1] for new, before in matches.kept.items()}
             new = {row.position: (row, kept.get(row.position) or uuid4()) for row in rows}
@@ -61,6 +62,16 @@ def import_section(
         if file:
             _record(revision, file, changes)
     return revision
+
+
+def _refuse_fragment(section: Section, old: list[Row], new: list[Row]) -> None:
+    """An addendum often heads "Delete 3.2" with a section's number and title. That is not the section."""
+    if any(row.part for row in old) and not any(row.part for row in new) and 2 * len(new) < len(old):
+        raise UnreadableFile(
+            f"Section {section.number} has no PARTs here and {len(new) - 1:,} paragraphs against the"
+            f" {len(old) - 1:,} stored, so it looks like amendments or an excerpt. The stored section was"
+            " kept. Import this file into another project or, to replace the section, delete that first."
+        )
 
 
 def _lock_spec(owner: Owner, section: Section) -> tuple[Spec, bool]:
