@@ -28,7 +28,8 @@ def score(corpus: Corpus, reading: Reading, numbers: Numbers, *, needs_all: bool
         present += worth > 0
     if not needs_all:
         shares = np.linspace(0, 1, len(reading.terms) + 1, dtype=np.float32)
-        scores *= (shares**weights.COVERAGE).take(present)
+        power = min(1, weights.COVERAGE_TERMS / len(reading.terms))
+        scores *= (shares**power).take(present)
     elif any(form.substitution for term in reading.terms for form in term.forms):
         _put_typed_first(corpus, reading, numbers, scores)
     return scores

@@ -17,8 +17,9 @@ NOTE = 0.5
 REFERENCE = 0.5
 HEADING = 0.85
 
-# The power of the share of the query's terms that a paragraph has, when any will do.
-COVERAGE = 0.6
+# When any word will do, a score is scaled by the share of the terms present. Beyond this many terms that
+# counts less and less: nothing has most of a long question's words.
+COVERAGE_TERMS = 5
 
 # A designation without its issuer or edition may be another standard.
 LOOSER = 0.7

@@ -81,6 +81,13 @@ def test_closeness_outweighs_a_word_in_the_opening(write, found, others):
     assert found("fire barrier") == [tight, scattered]
 
 
+@pytest.mark.parametrize(("lacking", "share"), [(1, 1 / 2), (4, 1 / 5), (9, 0.1**0.5)])
+def test_a_lacking_word_costs_less_in_a_long_query(write, ask, lacking, share):
+    write("Zinc coat.", "Other.")
+    longer = " ".join(["zinc", *map(str, range(lacking))])
+    assert ask(longer).data[0]["rank"] / ask("zinc").data[0]["rank"] == pytest.approx(share, rel=1e-3)
+
+
 def test_a_rare_word_counts_for_more_than_a_common_one(write, found):
     write(*(f"Install panel {number}." for number in range(9)), "Clean zinc.")
     assert found("install zinc")[0] == "Clean zinc."
