@@ -6,7 +6,7 @@ from django.db import models
 from django.db.models.functions import Lower
 
 from ckan.addresses import read_address
-from ckan.client.session import API_PATH, Site
+from ckan.client.site import API_PATH, Site
 
 _LINK = RegexValidator(r"^(https?://[\w.:\[\]-]+|\{url\})/\S*\Z", "Start with http://, https:// or {url}/.")
 

@@ -9,7 +9,8 @@ from rest_framework.exceptions import ValidationError
 
 from ckan.addresses import Address, read_address
 from ckan.client.errors import NotCkan
-from ckan.client.session import Session, Site
+from ckan.client.session import Session
+from ckan.client.site import Site
 from ckan.text.words import fold
 from specr.database import fetch_rows
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from ckan import records
-from ckan.client.session import Session, Site
+from ckan.client.session import Session
+from ckan.client.site import Site
 from ckan.query.parsing import Query
 from ckan.query.ranges import recent
 from ckan.query.search import search

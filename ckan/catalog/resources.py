@@ -9,7 +9,8 @@ from rest_framework.exceptions import APIException
 from ckan import records
 from ckan.addresses import read_address
 from ckan.client.errors import Declined, NotCkan, PortalError
-from ckan.client.session import Session, Site
+from ckan.client.session import Session
+from ckan.client.site import Site
 from ckan.records import Record, optional_text, text
 from ckan.sites import find_site
 

@@ -5,9 +5,8 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any, Self, TypeVar
-from urllib.parse import quote, urlencode
+from urllib.parse import urlencode
 
 from cachetools import TTLCache
 
@@ -16,11 +15,11 @@ from ckan.addresses import origin
 from ckan.client import slots, transport
 from ckan.client.errors import NotCkan, TimedOut
 from ckan.client.replies import result_of
+from ckan.client.site import Site
 from specr.encoding import to_json
 
 Result = TypeVar("Result")
 
-API_PATH = "/api/3/action"
 # Web servers commonly refuse a longer request line. GET is preferred, since some portals block POST.
 _LONGEST_URL = 3800
 _CALLS_AT_ONCE = 4
@@ -33,32 +32,6 @@ cached_answers: TTLCache[tuple[Any, ...], transport.Answer] = TTLCache(
     ttl=limits.CACHE_SECONDS,
     getsizeof=lambda answer: len(answer.body) + 5000,
 )
-
-
-@dataclass(frozen=True)
-class Site:
-    url: str
-    api_path: str = API_PATH
-    dataset_link: str = ""
-    organization_link: str = ""
-    may_be_private: bool = False
-
-    @property
-    def api_url(self) -> str:
-        return self.url + self.api_path
-
-    def dataset_url(self, id: str, name: str) -> str:
-        return self._link(self.dataset_link or "{url}/dataset/{name}", id, name)
-
-    def organization_url(self, id: str, name: str) -> str:
-        return self._link(self.organization_link or "{url}/organization/{name}", id, name)
-
-    def json_url(self, action: str, id: str) -> str:
-        return f"{self.api_url}/{action}?id={quote(id, safe='')}"
-
-    def _link(self, pattern: str, id: str, name: str) -> str:
-        pattern = pattern.replace("{id}", quote(id or name, safe=""))
-        return pattern.replace("{name}", quote(name or id, safe="")).replace("{url}", self.url)
 
 
 class Session:

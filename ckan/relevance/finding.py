@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from ckan import records
 from ckan.catalog.datasets import identity, view_url
-from ckan.client.session import Session, Site
+from ckan.client.session import Session
+from ckan.client.site import Site
 from ckan.query.parsing import Query
 from ckan.query.tree import Leaf, Node, leaves
 from ckan.records import Record

@@ -23,6 +23,11 @@ DECLARE
     has_numbers boolean;
     fraction text[];
 BEGIN
+    -- Most headings and titles.
+    IF body !~ '[^A-Za-z ,]' THEN
+        RETURN body;
+    END IF;
+
     IF body ~ '[\x01-\x05\u0362¼-¾⅓-⅞⁄]' THEN
         body := replace(regexp_replace(body, '[\x01-\x05\u0362]', ' ', 'g'), '⁄', '/');
         FOREACH fraction SLICE 1 IN ARRAY

@@ -6,7 +6,8 @@ from itertools import islice
 import pytest
 
 from ckan.client.errors import Busy, TimedOut
-from ckan.client.session import Session, Site
+from ckan.client.session import Session
+from ckan.client.site import Site
 from tests.ckan.stand_in import success
 
 
