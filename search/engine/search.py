@@ -1,6 +1,5 @@
 """One search: parse, match, score, and make snippets, all in one snapshot."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
@@ -27,7 +26,6 @@ from search.models import Paragraph, Spec
 from specr.database import read_snapshot
 from specr.operations import Caller
 
-_EXPORT_BATCH = 2000
 _NONE: Numbers = np.empty(0, dtype=np.int32)
 
 
@@ -168,14 +166,6 @@ class Search:
                 for (word, source), texts in replacements.items()
             ],
         }
-
-
-def every_hit(caller: Caller, **criteria: Any) -> Iterator[Hit]:
-    """All hits in order, from one snapshot that stays open until the last is taken."""
-    with read_snapshot():
-        search = Search(caller, Criteria(**criteria))
-        for offset in range(0, search.total, _EXPORT_BATCH):
-            yield from search.hits(offset, _EXPORT_BATCH)
 
 
 @read_snapshot()

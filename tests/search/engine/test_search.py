@@ -2,7 +2,7 @@ import pytest
 from django.contrib.auth.models import User
 
 from search.engine import cache, weights
-from search.engine.search import every_hit, highlight_section
+from search.engine.search import Criteria, Search, highlight_section
 
 DOORS = """
 PART 2 PRODUCTS
@@ -146,7 +146,7 @@ def test_pages_of_any_size_make_one_list_whose_rank_never_rises(write, ask, para
     count = 3 * weights.LEADERS
     write(*(f"{'the ' * (n % 4)}zinc {'new ' * (n % 3)}coat {n % 70}" for n in range(count)))
     query = "zinc" if parameters.get("match") == "literal" else "zinc coat"
-    whole = list(every_hit(User(is_superuser=True), q=query, **parameters))
+    whole = Search(User(is_superuser=True), Criteria(q=query, **parameters)).hits(0, count)
     assert (
         len({hit["paragraphId"] for hit in whole}) == ask(query, **parameters).meta["total"] > weights.LEADERS
     )
