@@ -184,6 +184,8 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "SpecR",
     "DESCRIPTION": "Ranked, citable search over construction specifications and CKAN open-data portals.",
     "VERSION": "1",
+    # Listed first on /docs; the other groups follow by name.
+    "TAGS": [{"name": "search"}, {"name": "specs"}, {"name": "paragraphs"}],
     "OAS_VERSION": "3.1.0",
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_AUTHENTICATION": [],
