@@ -5,6 +5,8 @@ from django.core.management import call_command
 from benchmarks.harness import scratch_installation
 from specr.postgres.cluster import Cluster
 
+TABLES = "from django.db import connection; print(*connection.introspection.table_names())"
+
 
 def test_the_models_have_their_migrations(db):
     call_command("makemigrations", "--check", "--dry-run")
@@ -15,7 +17,7 @@ def test_migrations_go_up_down_and_up():
         installation.run("samples")
         for app in ("search", "ckan", "accounts"):
             installation.run("migrate", app, "zero")
-        tables = installation.python("print(*connection.introspection.table_names())").split()
+        tables = installation.python(TABLES).split()
         assert not [table for table in tables if table.startswith(("search_", "ckan_", "accounts_"))]
         installation.run("samples")
         assert json.loads(installation.run("search", "--json", "sealant"))["data"]

@@ -25,7 +25,7 @@ def test_the_samples_have_one_broken_reference(rest):
 
 def test_loading_again_leaves_what_a_user_has_imported(seed):
     load()
-    seed("Our own wording.", "07 92 00", library="Samples")
+    seed("PART 1 GENERAL\n  Our own wording.", "07 92 00", library="Samples")
     assert "has 5 sections" in load()
     assert ImportJob.objects.count() == 1
     assert Paragraph.objects.filter(text="Our own wording.").exists()
