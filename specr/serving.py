@@ -1,9 +1,11 @@
 """The processes of `specr serve`: kept alive together, and gone together."""
 
+import ctypes
 import gc
 import logging
 import multiprocessing
 import os
+import platform
 import signal
 import socket
 import threading
@@ -23,6 +25,7 @@ from specr.postgres.cluster import private_cluster
 
 logger = logging.getLogger(__name__)
 _GRACE_SECONDS = 10
+_M_ARENA_MAX = -8
 
 
 class _Gunicorn(BaseApplication):
@@ -44,6 +47,9 @@ class _Gunicorn(BaseApplication):
 
 
 def serve_web(listener: socket.socket) -> None:
+    # glibc would give each thread a heap of its own, and keep a fifth more memory for no gain in speed.
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
     options = {
         "bind": f"fd://{listener.fileno()}",
         "worker_class": "gthread",
