@@ -1,14 +1,19 @@
 """The admin site, to which the apps add their pages and menu entries."""
 
 from collections.abc import Callable
+from functools import wraps
 from typing import Any, NamedTuple, cast
 from urllib.parse import urlencode
 
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import render
 from django.urls import URLPattern, path, reverse
 from django.views.generic import RedirectView
 from unfold.sites import UnfoldAdminSite
+
+from specr.api.failures import Failure, describe
+from specr.errors import Refusal
 
 
 class MenuEntry(NamedTuple):
@@ -33,6 +38,28 @@ class SpecrAdminSite(UnfoldAdminSite):
         super().__init__(name)
         self.pages: list[URLPattern] = []
         self.menus: dict[tuple[int, str], tuple[MenuEntry, ...]] = {}
+
+    def admin_view(self, view: Any, cacheable: bool = False) -> Any:
+        @wraps(view)
+        def explained(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+            try:
+                return view(request, *args, **kwargs)
+            except Refusal as refusal:
+                return self.refused(request, describe(refusal))
+
+        return super().admin_view(explained, cacheable)
+
+    def refused(self, request: HttpRequest, failure: Failure) -> HttpResponseBase:
+        # A form's own address is of no use once its object is gone.
+        may_retry = request.method == "POST" and failure.status != 404
+        context = {
+            "title": "Not found" if failure.status == 404 else "Not possible",
+            "problem": failure.error,
+            "retry": may_retry and request.get_full_path(),
+        }
+        return render(
+            request, "admin/refused.html", self.each_context(request) | context, status=failure.status
+        )
 
     def add_page(self, route: str, view: Callable[..., HttpResponseBase], name: str) -> None:
         """A page for staff that belongs to no model. The route "" replaces Django's list of models."""

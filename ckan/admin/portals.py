@@ -4,13 +4,13 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import URLPattern, path
-from unfold.admin import ModelAdmin
 from unfold.decorators import action
 
 from ckan import limits
 from ckan.admin.search_page import search_page
 from ckan.catalog.portals import check
 from ckan.models import Portal
+from specr.admin_models import ModelAdmin
 
 # Portals are checked one after another while the browser waits.
 _CHECKING_SECONDS = 60

@@ -1,10 +1,10 @@
 from django import forms
 from django.contrib import admin
-from unfold.admin import ModelAdmin
 
 from search.engine.query.glossary import why_unusable
 from search.models import GlossaryEntry
 from search.models.glossary import listed_terms
+from specr.admin_models import ModelAdmin
 
 
 class GlossaryEntryForm(forms.ModelForm):

@@ -1,19 +1,16 @@
 from typing import Any
 
 from django.contrib import admin
-from django.contrib.auth import admin as auth_admin
-from django.contrib.auth.models import Group, User
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.utils import timezone
 from unfold.admin import ModelAdmin
-from unfold.forms import AdminPasswordChangeForm, UserChangeForm, UserCreationForm
 
+from specr.accounts import user_admin  # noqa: F401
 from specr.accounts.models import Token
 from specr.admin_site import MenuEntry, site
 
-site.unregister([User, Group])
 site.add_menu(
     90,
     "Access",
@@ -21,18 +18,6 @@ site.add_menu(
     MenuEntry("Users", "person", "auth_user_changelist", ("auth.view_user", "auth.change_user")),
     MenuEntry("Groups", "group", "auth_group_changelist", ("auth.view_group", "auth.change_group")),
 )
-
-
-@admin.register(User)
-class UserAdmin(auth_admin.UserAdmin, ModelAdmin):
-    form = UserChangeForm
-    add_form = UserCreationForm
-    change_password_form = AdminPasswordChangeForm
-
-
-@admin.register(Group)
-class GroupAdmin(auth_admin.GroupAdmin, ModelAdmin):
-    pass
 
 
 @admin.register(Token)

@@ -4,6 +4,7 @@ from django.utils import timezone
 
 from ckan.models import Portal
 from tests.ckan.catalogue import DATASETS
+from tests.support.forms import save
 
 LIST = "/admin/ckan/portal/"
 FORM = {"name": "Mine", "url": "Portal.test/api/3", "api_path": "/api/3/action"}
@@ -43,8 +44,8 @@ def test_check_now_records_the_size_and_the_verdict_or_the_failure(portal, admin
 
 def test_a_new_url_has_not_been_checked(admin_client):
     portal = Portal.objects.create(name="Mine", url="portal.test", checked_at=timezone.now(), datasets=7)
-    admin_client.post(f"{LIST}{portal.pk}/change/", FORM | {"country": "Italy"})
+    save(admin_client, f"{LIST}{portal.pk}/change/", country="Italy")
     assert "Answers" in admin_client.get(LIST).text
-    admin_client.post(f"{LIST}{portal.pk}/change/", FORM | {"url": "other.test"})
+    save(admin_client, f"{LIST}{portal.pk}/change/", url="other.test")
     assert "Answers" not in admin_client.get(LIST).text
     assert Portal.objects.get(name="Mine").datasets is None
