@@ -1,4 +1,4 @@
-"""Ranking keeps the figures that docs/ranking.md records under "Quality"."""
+"""Ranking keeps the figures that docs/figures.md records under "Ranking quality"."""
 
 import re
 from dataclasses import replace
@@ -39,7 +39,7 @@ def served(request, site):
 
 def least(name, model):
     """From the column "As shipped" of the table's row for these queries."""
-    page = (ROOT / "docs/ranking.md").read_text()
+    page = (ROOT / "docs/figures.md").read_text()
     [figure] = re.findall(rf"^\| {ROWS[name]}[^|]* \| {model} \| (0\.\d+) ", page, re.M)
     return round(float(figure) - TOLERANCE, 3)
 

@@ -1,4 +1,4 @@
-"""Scores the ranking on judged queries, through REST. See docs/ranking.md."""
+"""Scores the ranking on judged queries, through REST. See docs/figures.md."""
 
 from argparse import ArgumentParser
 from dataclasses import replace

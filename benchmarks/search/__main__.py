@@ -1,4 +1,4 @@
-"""Times search beside Solr and plain PostgreSQL, and import beside a bare COPY. See docs/ranking.md."""
+"""Times search beside Solr and plain PostgreSQL, and import beside a bare COPY. See docs/figures.md."""
 
 import json
 import sys

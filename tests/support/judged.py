@@ -1,4 +1,4 @@
-"""The corpus's judged queries, and how well a server ranks their answers. See docs/ranking.md."""
+"""The corpus's judged queries, and how well a server ranks their answers. See docs/figures.md."""
 
 import csv
 import json
