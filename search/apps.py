@@ -11,6 +11,10 @@ from specr.app_configs import SiteApp
 class SearchConfig(SiteApp):
     name = "search"
     default = True
+    editor_permissions = (
+        *(f"{verb}_{kind}" for verb in ("add", "change", "delete") for kind in ("library", "project")),
+        *("import_specs", "delete_spec", "share_with_anyone"),
+    )
 
     def has_public_data(self) -> bool:
         # Models cannot be imported before the apps are loaded.

@@ -11,9 +11,10 @@ from django.db.models import Q, QuerySet
 from search.access import OwnerType, has_history_access, may_write, visible_owners, visible_specs
 from search.domain.section_numbers import canonical_division, canonical_section
 from search.models import DocumentSet, Library, Owner, Project, Revision, SetEntry, Spec
+from search.models.namesakes import distinct_names
 from specr.accounts.caller import Caller
 from specr.database import fetch_rows, has_id
-from specr.errors import ChoiceNeeded, InvalidInput, NotPermitted
+from specr.errors import ChoiceNeeded, InvalidInput, NotPermitted, gone
 
 CHOICES_LISTED = 20
 
@@ -56,7 +57,7 @@ def find_sets(caller: Caller, id_or_name: str, *, library: str = "", project: st
     if found := list(sets.filter(Q(pk=as_uuid(id_or_name)) | Q(name__iexact=id_or_name.strip()))):
         return found
     choices = {str(one.pk): one.name for one in sets.reverse()[:CHOICES_LISTED]}
-    raise ChoiceNeeded(f"No set has the id or name {id_or_name!r}", "set", choices)
+    raise _unknown("set", id_or_name, "set", choices)
 
 
 def select_specs(
@@ -88,8 +89,8 @@ def find_owner(caller: Caller, model: type[OwnerType], id_or_name: str) -> Owner
         return owner
     visible = visible_owners(caller, model)
     choices = visible.filter(name__icontains=id_or_name)[:CHOICES_LISTED] or visible[:CHOICES_LISTED]
-    problem = f"No {model._meta.verbose_name} has the id or name {id_or_name!r}"
-    raise ChoiceNeeded(problem, _field(model), {str(one.pk): one.name for one in choices})
+    names = distinct_names(one.ref for one in choices)
+    raise _unknown(str(model._meta.verbose_name), id_or_name, _field(model), names)
 
 
 def find_library_or_project(caller: Caller, id_or_name: str, field: str) -> Owner:
@@ -100,10 +101,10 @@ def find_library_or_project(caller: Caller, id_or_name: str, field: str) -> Owne
     if len(found) == 1:
         return found[0]
     choices = found or [owner for owners in visible for owner in owners[:CHOICES_LISTED]]
-    names = {str(one.pk): f"{one.kind} {one.name}" for one in choices}
+    names = distinct_names(one.ref._replace(name=f"{one.kind} {one.name}") for one in choices)
     if found:
-        raise ChoiceNeeded(f"The name {id_or_name!r} is ambiguous", field, names, advice="give an id")
-    raise ChoiceNeeded(f"No library or project has the id or name {id_or_name!r}", field, names)
+        raise _ambiguous(id_or_name, field, names)
+    raise _unknown("library or project", id_or_name, field, names)
 
 
 @transaction.atomic
@@ -127,9 +128,17 @@ def existing_owner(caller: Caller, model: type[OwnerType], id_or_name: str) -> O
     alike = list(visible.filter(name__iexact=id_or_name))
     found = [owner for owner in alike if owner.name == id_or_name] or alike
     if len(found) > 1:
-        problem, names = f"The name {id_or_name!r} is ambiguous", {str(one.pk): one.name for one in found}
-        raise ChoiceNeeded(problem, _field(model), names, advice="give an id")
+        raise _ambiguous(id_or_name, _field(model), distinct_names(one.ref for one in found))
     return found[0] if found else None
+
+
+def _unknown(thing: str, id_or_name: str, field: str, choices: dict[str, str]) -> ChoiceNeeded:
+    plain = gone(thing) if as_uuid(id_or_name) else f"No {thing} has the name {id_or_name!r}."
+    return ChoiceNeeded(f"No {thing} has the id or name {id_or_name!r}", field, choices, plain=plain)
+
+
+def _ambiguous(name: str, field: str, choices: dict[str, str]) -> ChoiceNeeded:
+    return ChoiceNeeded(f"The name {name!r} is ambiguous", field, choices, advice="give an id")
 
 
 def _field(model: type[OwnerType]) -> str:

@@ -12,7 +12,7 @@ from unfold import admin
 
 from specr.admin_forms import VersionedForm
 from specr.database import fetch_rows
-from specr.errors import InvalidInput, NotFound
+from specr.errors import InvalidInput, NotFound, gone
 
 
 class ModelAdmin(admin.ModelAdmin):
@@ -23,7 +23,11 @@ class ModelAdmin(admin.ModelAdmin):
     def get_form(
         self, request: HttpRequest, obj: Any = None, change: bool = False, **options: Any
     ) -> type[forms.ModelForm]:
-        form = super().get_form(request, obj, change, **options)
+        form = super().get_form(request, obj, change=change, **options)
+        # A field that the form declares but the page leaves out would be saved as empty.
+        if (shown := options.get("fields")) is not None:
+            for name in form.declared_fields.keys() - set(shown):
+                form.base_fields.pop(name, None)
         return type(form.__name__, (VersionedForm, form), {}) if obj else form
 
     def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Any:
@@ -34,7 +38,7 @@ class ModelAdmin(admin.ModelAdmin):
             found = super().get_object(request, object_id, from_field)
         if not found:
             # Django's own message shows the id.
-            raise NotFound(f"This {self.opts.verbose_name} does not exist, or you have no access to it.")
+            raise NotFound(gone(str(self.opts.verbose_name)))
         return found
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:

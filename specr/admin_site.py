@@ -54,7 +54,7 @@ class SpecrAdminSite(UnfoldAdminSite):
         may_retry = request.method == "POST" and failure.status != 404
         context = {
             "title": "Not found" if failure.status == 404 else "Not possible",
-            "problem": failure.error,
+            "problem": failure.plain or failure.error,
             "retry": may_retry and request.get_full_path(),
         }
         return render(

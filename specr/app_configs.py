@@ -11,6 +11,9 @@ from django.contrib.admin.apps import SimpleAdminConfig
 class SiteApp(AppConfig):
     """The modules of its `api` package declare operations; its `admin` adds pages and menu entries."""
 
+    # What the role "editor" may do in this app, as codenames.
+    editor_permissions: tuple[str, ...] = ()
+
     def has_public_data(self) -> bool:
         """Whether a caller with no token has anything to see."""
         return False

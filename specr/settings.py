@@ -148,6 +148,7 @@ STATIC_URL = "/static/"
 # Served from where the packages lie, so that there is no collectstatic step.
 WHITENOISE_USE_FINDERS = True
 USE_I18N = False
+FORMAT_MODULE_PATH = "specr.formats"
 TIME_ZONE = setting("SPECR_TIME_ZONE", "UTC", "The zone in which admin shows times.")
 
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
@@ -157,6 +158,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"
+CSRF_FAILURE_VIEW = "specr.views.stale_page"
 AXES_FAILURE_LIMIT = limits.LOGIN_FAILURES
 AXES_COOLOFF_TIME = timedelta(minutes=limits.LOGIN_PAUSE_MINUTES)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]

@@ -2,9 +2,12 @@
 
 from typing import Any
 
+from django.contrib import admin
 from django.core.exceptions import DisallowedHost
 from django.db import Error, connection
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
 from django.views import defaults
 from django.views.decorators.http import require_safe
 
@@ -25,12 +28,38 @@ def health(request: HttpRequest) -> HttpResponse:
 
 
 def login_paused(request: HttpRequest, *details: Any) -> HttpResponse:
-    return HttpResponse(
-        f"Too many failed logins. Try again in {LOGIN_PAUSE_MINUTES} minutes.",
-        content_type="text/plain",
-        status=429,
-        headers={"Retry-After": str(LOGIN_PAUSE_MINUTES * 60)},
+    response = _entrance_page(
+        request,
+        429,
+        "Too many failed logins",
+        f"Logging in with this username is paused. Try again in {LOGIN_PAUSE_MINUTES} minutes.",
+        "Back to the login",
     )
+    response["Retry-After"] = str(LOGIN_PAUSE_MINUTES * 60)
+    return response
+
+
+def stale_page(request: HttpRequest, reason: str = "") -> HttpResponse:
+    """Django's CSRF check failed. For a person, that means a page from before their last login."""
+    return _entrance_page(
+        request,
+        403,
+        "This page has expired",
+        "Nothing was changed. You may have logged in or out in another tab, or your browser blocks cookies.",
+        "Open the page again",
+    )
+
+
+def _entrance_page(request: HttpRequest, status: int, title: str, text: str, button: str) -> HttpResponse:
+    # The logout's address takes only a POST.
+    link = reverse("admin:index") if request.path == reverse("admin:logout") else request.get_full_path()
+    context = admin.site.each_context(request) | {
+        "title": title,
+        "text": text,
+        "button": button,
+        "link": link,
+    }
+    return render(request, "admin/entrance_notice.html", context, status=status)
 
 
 def no_such_page(request: HttpRequest, target: str) -> HttpResponse:

@@ -55,10 +55,7 @@ def search_page(request: HttpRequest) -> HttpResponse:
             status, context["error"] = error.status_code, error.problem
         except (APIException, Refusal) as error:
             failure = describe(error, {"server_url": "Portal", "query": "Query"})
-            status, context["error"] = (
-                failure.status,
-                f"{failure.problem}." if failure.problem else failure.error,
-            )
+            status, context["error"] = failure.status, failure.plain or failure.error
     return TemplateResponse(
         request, "ckan/search.html", admin.site.each_context(request) | context, status=status
     )

@@ -1,6 +1,7 @@
 """The items of addenda, with the forms that attach, move and detach them."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
 from django.contrib import messages
@@ -9,11 +10,14 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from search.access import writable_owners
-from search.admin.page import AdminPage, address
+from search.admin.page import AdminPage, address, label_owners
 from search.api.amendments import attach_amendment, detach_amendment, list_amendments, reset_amendment
 from search.documents.amendments import Status, item_name
 from search.extraction.addenda.actions import Action
 from search.models import Library, Project
+from specr.accounts.caller import Caller
+from specr.admin_forms import form_version, refuse_stale
+from specr.api.operations import Reply
 
 ROWS = 100
 
@@ -32,9 +36,11 @@ def amendments(request: HttpRequest) -> HttpResponse:
         for owners in (writable_owners(request.user, Library), writable_owners(request.user, Project))
         for key in owners.values_list("pk", flat=True)
     }
+    label_owners(item["owner"] for item in (reply.data if reply else ()))
     for item in reply.data if reply else ():
         item["may_edit"] = item["owner"]["id"] in writable and "set" not in page.arguments
-        item["group"] = (item["addendum"], item["set"], item["owner"]["name"])
+        item["version"] = _version(item)
+        item["group"] = (item["addendum"], item["set"], item["owner"]["label"])
         item["cited"] = "\n".join(f"{one['section']} {one['label']}".strip() for one in item["targets"])
         for target in item["targets"]:
             target["link"] = _target_link(page, target)
@@ -61,8 +67,20 @@ def _edit(page: AdminPage) -> dict[str, Any] | None:
     if edit is attach_amendment:
         targets = [line.strip() for line in re.split(r"[\n;]", form.get("targets", "")) if line.strip()]
         arguments |= {"targets": targets, "action": form.get("action")}
-    reply = page.ask(edit, arguments)
+
+    def edit_unless_stale(caller: Caller, arguments: Mapping[str, Any]) -> Reply:
+        # An item that has left this list, such as that of the unresolved ones, was changed too.
+        items = list_amendments(caller, {**page.arguments, "limit": ROWS}).data
+        refuse_stale(form, next((_version(item) for item in items if item["id"] == arguments["id"]), "gone"))
+        return edit(caller, arguments)
+
+    reply = page.ask(edit_unless_stale, arguments)
     return reply.data if reply else None
+
+
+def _version(item: dict[str, Any]) -> str:
+    targets = [(target["section"], target["label"]) for target in item["targets"]]
+    return form_version((item["action"], item["edited"], targets))
 
 
 def _target_link(page: AdminPage, target: dict[str, Any]) -> str:

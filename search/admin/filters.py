@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from search.admin.page import OWNER_PARAMETERS, AdminPage
+from search.admin.page import NOT_FOUND, OWNER_PARAMETERS, AdminPage
 from search.domain.tree import NodeType
 from search.extraction.article_kinds import ArticleKind
+from search.scope import as_uuid
 
 _SHOWN = 6
 # Any more would cost more than the search does; a library or division narrows the list.
@@ -40,7 +41,7 @@ class Choice(NamedTuple):
 def facets(page: AdminPage, counts: dict[str, list[dict[str, Any]]]) -> list[dict[str, Any]]:
     groups: dict[str, Iterable[Choice]] = {
         "Library or project": (
-            Choice(f"{row['type']}Id", row["id"], "", row["name"], row) for row in counts["owner"]
+            Choice(f"{row['type']}Id", row["id"], "", row["label"], row) for row in counts["owner"]
         ),
         "Division": (
             Choice("division", row["value"], "", f"Division {row['value']}", row)
@@ -82,12 +83,13 @@ def chosen_filters(page: AdminPage) -> list[tuple[str, str]]:
     chosen = []
     for name, value in page.arguments.items():
         if name in OWNER_PARAMETERS:
-            words = page.owner["name"] if page.owner and page.owner["parameter"] == name else value
+            unknown = f"{name.removesuffix('Id').capitalize()} {NOT_FOUND}" if as_uuid(value) else value
+            words = page.owner["label"] if page.owner and page.owner["parameter"] == name else unknown
         elif name in _OPTIONS:
             caption, values = _OPTIONS[name]
             words = f"{caption}: {values.get(value, value)}"
         elif name == "set":
-            words = f"As of {value}"
+            words = f"As of {page.set_name(value)}"
         elif name == "copiesOf":
             words = "Copies of one paragraph"
         elif name in ("q", "offset", "limit"):

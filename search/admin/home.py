@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from search.admin.amended_by import amendments_html
 from search.admin.filters import chosen_filters, facets, options
-from search.admin.page import OWNER_PARAMETERS, AdminPage, address
+from search.admin.page import OWNER_PARAMETERS, AdminPage, address, label_owners
 from search.api.links import spec_url
 from search.api.search import search
 from search.engine.ranking.vectors import unembedded
@@ -24,6 +24,7 @@ def home(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {}
     if reply := page.ask(search, {"fold": True} | page.arguments | {"counts": True}):
         meta = reply.meta
+        label_owners([*meta["counts"]["owner"], *(hit["owner"] for hit in reply.data)])
         relaxed = meta["match"] == "any" and page.arguments.get("match") != "any"
         # An export has partial matches only if there are no others, and its button says so.
         exported = "all" if relaxed and meta["complete"] else meta["match"]
@@ -102,4 +103,4 @@ def _pdf_urls(page: AdminPage, spec_ids: set[str]) -> dict[str, str]:
         return {}
     revisions = select_revisions(page.request.user, set=page.arguments.get("set", ""))
     found = revisions.filter(spec__uuid__in=spec_ids, source_name__iendswith=".pdf").values_list("spec__uuid")
-    return {str(spec): reverse("download_source", args=[spec]) + page.as_of for (spec,) in found}
+    return {str(spec): reverse("admin:source", args=[spec]) + page.as_of for (spec,) in found}

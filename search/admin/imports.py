@@ -42,7 +42,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     page = AdminPage(request)
     user = page.request.user
     if not may_write(user):
-        page.failure = Failure(403, "You may not import. Ask an administrator for the permission.", {})
+        page.failure = Failure(403, "Only editors can upload. Ask an administrator for that role.", {})
         return page.render("imports/upload", "Upload")
     if request.method == "POST" and (reply := _start(page)):
         return redirect("admin:search_import", reply.data["id"])

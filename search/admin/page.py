@@ -14,17 +14,41 @@ from django.urls import reverse
 from search.api.history import list_sets
 from search.api.owners import list_libraries, list_projects
 from search.api.paging import MAX_LISTED, next_offset
+from search.models.namesakes import distinct_names
+from search.models.owners import OwnerRef
+from search.scope import as_uuid, select_sets
 from specr.accounts.caller import Caller
 from specr.api.failures import Failure, describe
 from specr.api.operations import Reply
 
 Answer = TypeVar("Answer")
 OWNER_PARAMETERS = ("libraryId", "projectId")
+NOT_FOUND = "(not found)"
+# What forms and links call the parameters that they send. Any other was typed into the address.
+_CAPTIONS = {
+    **dict.fromkeys(("libraryId", "projectId", "from", "to"), "Library or project"),
+    **dict.fromkeys(("set", "fromSet", "toSet"), "Set"),
+    **dict.fromkeys(("section", "toSection"), "Section"),
+    **dict.fromkeys(("id", "specId", "importId", "copiesOf", "revision"), "Link"),
+    "q": "Search",
+    "division": "Division",
+    "date": "Date",
+    "files": "Files",
+    "targets": "Citations",
+}
 
 
 def address(path: str, arguments: Mapping[str, Any]) -> str:
     given = {name: value for name, value in arguments.items() if value not in (None, "")}
     return f"{path}?{urlencode(given)}" if given else path
+
+
+def label_owners(owners: Iterable[dict[str, Any]]) -> None:
+    """Give each `owner` of a reply a `label`: its name, told apart from the others."""
+    listed = list(owners)
+    names = distinct_names(OwnerRef(owner["type"], str(owner["id"]), owner["name"]) for owner in listed)
+    for owner in listed:
+        owner["label"] = names[str(owner["id"])]
 
 
 class AdminPage:
@@ -43,6 +67,16 @@ class AdminPage:
             self.failure = describe(error)
             return None
 
+    @property
+    def problem(self) -> str:
+        """The failure, for someone who used a form or a link."""
+        if not (failure := self.failure):
+            return ""
+        sentences = (
+            f"{_CAPTIONS.get(name, name)}: {' '.join(said)}" for name, said in failure.fields.items()
+        )
+        return failure.plain or " ".join(sentences) or failure.error
+
     def only(self, names: Iterable[str]) -> dict[str, str]:
         return {name: self.arguments[name] for name in names if name in self.arguments}
 
@@ -57,6 +91,8 @@ class AdminPage:
     def listing(self, reply: Reply | None) -> dict[str, Any]:
         if not reply:
             return {}
+        if isinstance(reply.data, list):
+            label_owners(row["owner"] for row in reply.data if "owner" in row)
         return {"data": reply.data, "total": reply.meta["total"], "pager": self.pager(reply.meta)}
 
     def pager(self, meta: Mapping[str, Any]) -> dict[str, Any] | None:
@@ -78,11 +114,13 @@ class AdminPage:
     @cached_property
     def owners(self) -> list[dict[str, Any]]:
         """Libraries, then projects, each with the parameter that selects it."""
-        return [
+        owners = [
             owner | {"kind": kind, "parameter": f"{kind}Id", "chosen": self._names(f"{kind}Id", owner)}
             for kind, operation in (("library", list_libraries), ("project", list_projects))
             for owner in operation(self.request.user, {}).data
         ]
+        names = distinct_names(OwnerRef(owner["kind"], str(owner["id"]), owner["name"]) for owner in owners)
+        return [owner | {"label": names[str(owner["id"])]} for owner in owners]
 
     @cached_property
     def owner(self) -> dict[str, Any] | None:
@@ -106,16 +144,24 @@ class AdminPage:
         """The set that this page shows instead of the current text, with a link to that."""
         if self.failure or not (given := self.arguments.get("set")):
             return None
-        name = next((one["name"] for one in self.sets if given == str(one["id"])), given)
-        return {"name": name, "current": self.link(set=None)}
+        return {"name": self.set_name(given), "current": self.link(set=None)}
+
+    def set_name(self, id_or_name: str) -> str:
+        if not (key := as_uuid(id_or_name)):
+            return id_or_name
+        found = select_sets(self.request.user).filter(pk=key).first()
+        return found.name if found else NOT_FOUND
 
     @cached_property
     def choices(self) -> list[tuple[str, str]]:
         """Each library, project or paragraph that a refusal offers, with a link that selects it."""
         if not self.failure or not (offered := self.failure.choices):
             return []
+        # Compare has a parameter for each side.
+        side = next((name for name in ("from", "to") if name in self.failure.fields), None)
+        cleared = dict.fromkeys(OWNER_PARAMETERS)
         owners = [
-            (owner["name"], self.link(**dict.fromkeys(OWNER_PARAMETERS) | {owner["parameter"]: owner["id"]}))
+            (owner["label"], self.link(**cleared | {side or owner["parameter"]: owner["id"]}))
             for owner in self.owners
             if str(owner["id"]) in offered
         ]

@@ -5,16 +5,18 @@ from functools import partial
 from typing import Any
 from uuid import UUID
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.html import format_html_join
 
+from search.access import may_write
 from search.admin.document import SectionRenderer, outline
 from search.admin.page import AdminPage, address
 from search.api.history import list_revisions
 from search.api.reading import get_paragraph, get_spec
 from search.api.search import SearchCriteria
+from search.api.sources import download_source
 from search.documents.sources import why_withheld
 from search.engine.results.snippets import Span
 from search.engine.search import highlight_section
@@ -22,6 +24,7 @@ from search.models import Paragraph, Revision
 from search.scope import select_revisions
 from specr.accounts.caller import Caller
 from specr.api.arguments import validate
+from specr.api.rest.envelope import download_response
 from specr.errors import NotFound
 
 
@@ -46,7 +49,7 @@ def read(request: HttpRequest, spec_id: UUID) -> HttpResponse:
     revision = title_row.revision
     withheld = revision.source_id and why_withheld(request.user, revision)
     has_source = revision.source_id and not withheld
-    source_url = address(reverse("download_source", args=[spec_id]), as_of) if has_source else ""
+    source_url = address(reverse("admin:source", args=[spec_id]), as_of) if has_source else ""
     sought = page.only(["q", "match"])
     highlights = (page.ask(partial(_highlights, revision), sought) if "q" in sought else None) or {}
     document = SectionRenderer(highlights, source_url if revision.is_pdf else "")
@@ -54,6 +57,7 @@ def read(request: HttpRequest, spec_id: UUID) -> HttpResponse:
         "reader",
         f"{spec['section']} {spec['title']}",
         spec=spec,
+        may_withdraw=spec["current"] and may_write(request.user, revision.spec.owner),
         title_id=title_row.uuid,
         scope=_scope(spec, page),
         revision=revision,
@@ -72,6 +76,13 @@ def read(request: HttpRequest, spec_id: UUID) -> HttpResponse:
         ),
         document=document.html(spec["parts"], spec),
     )
+
+
+def source(request: HttpRequest, spec_id: UUID) -> HttpResponseBase:
+    """As a page, so that a session that has ended leads to the login, and a refusal is readable."""
+    page = AdminPage(request)
+    reply = page.ask(download_source, page.arguments | {"id": str(spec_id)})
+    return download_response(reply.data) if reply else page.render("refused", "Source file")
 
 
 def requirement(request: HttpRequest) -> HttpResponse:

@@ -8,11 +8,14 @@ from django.contrib.admin.options import IncorrectLookupParameters
 from django.db.models import Model, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.functional import SimpleLazyObject
 
-from search.access import has_history_access, visible_owners, visible_specs
+from search.access import has_history_access, managed_owners, visible_owners, visible_specs
+from search.admin.shares import owner_names
 from search.admin.visible import VisibleAdmin
 from search.domain.section_numbers import canonical_division, canonical_section
 from search.models import Library, Project, Spec
+from search.models.namesakes import distinct_names
 
 
 class LibraryFilter(admin.SimpleListFilter):
@@ -23,7 +26,7 @@ class LibraryFilter(admin.SimpleListFilter):
     parameter_name = "libraryId"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [(str(owner.pk), owner.name) for owner in visible_owners(request.user, self.model)]
+        return list(distinct_names(owner.ref for owner in visible_owners(request.user, self.model)).items())
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Spec]) -> QuerySet[Spec]:
         if not (chosen := self.value()):
@@ -54,7 +57,6 @@ class DivisionFilter(admin.SimpleListFilter):
 
 @admin.register(Spec)
 class SpecAdmin(VisibleAdmin):
-    list_display = ["section", "title", "owner"]
     # Unfold works out every column's sorting links again for each cell.
     sortable_by = ()
     list_filter = [LibraryFilter, ProjectFilter, DivisionFilter]
@@ -67,6 +69,16 @@ class SpecAdmin(VisibleAdmin):
         listed = Q(current__isnull=False) | has_history_access(request.user)
         return visible_specs(request.user).filter(listed).select_related("library", "project")
 
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        # Django asks for the columns several times, and may show none of them.
+        names = SimpleLazyObject(lambda: owner_names(request.user))
+
+        @admin.display(description="library or project")
+        def owner(spec: Spec) -> str:
+            return names[str(spec.owner_id)]
+
+        return ["section", "title", owner]
+
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Spec], search_term: str
     ) -> tuple[QuerySet[Spec], bool]:
@@ -74,11 +86,14 @@ class SpecAdmin(VisibleAdmin):
             return queryset.filter(section__startswith=number), False
         return super().get_search_results(request, queryset, search_term)
 
-    def describe_deleted(self, obj: Any) -> str:
-        return f"{obj}, in the {obj.owner.kind} {obj.owner.name}, with all its revisions and history"
+    def describe_deleted(self, obj: Any, names: dict[str, str]) -> str:
+        return (
+            f"{obj}, in the {obj.owner.kind} {names[str(obj.owner_id)]}, with all its revisions and history"
+        )
 
-    def own(self, request: HttpRequest) -> QuerySet[Spec]:
-        return Spec.objects.filter(has_history_access(request.user))
+    def managed(self, request: HttpRequest) -> QuerySet[Spec]:
+        libraries, projects = managed_owners(request.user, Library), managed_owners(request.user, Project)
+        return Spec.objects.filter(Q(library__in=libraries) | Q(project__in=projects))
 
     def specs_of(self, objects: list[Any]) -> QuerySet[Spec]:
         return Spec.objects.filter(pk__in=[spec.pk for spec in objects])
@@ -90,6 +105,7 @@ class SpecAdmin(VisibleAdmin):
         return False
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
-        if spec := self.get_object(request, object_id):
-            return redirect("admin:read", spec.uuid)
-        return super().change_view(request, object_id, *args, **kwargs)
+        return redirect("admin:read", self.get_object(request, object_id).uuid)
+
+    # Admin has no history of a spec. The reader lists its revisions.
+    history_view = change_view

@@ -15,6 +15,7 @@ from specr.admin_site import MenuEntry, site
 site.add_page("", require_safe(home), "index")
 site.add_page("sections/", require_safe(sections), "sections")
 site.add_page("read/<uuid:spec_id>/", require_safe(reader.read), "read")
+site.add_page("source/<uuid:spec_id>/", require_safe(reader.source), "source")
 site.add_page("withdraw/<uuid:spec_id>/", imports.withdraw, "withdraw")
 site.add_page("citation/", require_safe(reader.requirement), "requirement")
 site.add_page("standards/", require_safe(reports.standards), "standards")

@@ -24,7 +24,7 @@ from search.scope import select_revisions
 from specr.accounts.caller import Caller
 from specr.api.operations import Reply, Tool, operation
 from specr.database import read_snapshot
-from specr.errors import InvalidInput, NotFound, NotPermitted
+from specr.errors import InvalidInput, NotFound, NotPermitted, gone
 
 MAX_TARGETS = 50
 _EDITING_ACTIONS = [action.value for action in Action if action is not Action.NONE]
@@ -145,7 +145,7 @@ def _item_to_edit(caller: Caller, item_id: UUID) -> tuple[Spec, Action]:
     items = Amendment.objects.filter(paragraph_uuid=item_id, revision__in=select_revisions(caller))
     spec_id, action = items.values_list("revision__spec", "action").first() or (0, "")
     if not (addendum := Spec.objects.select_for_update(no_key=True).filter(pk=spec_id).first()):
-        raise NotFound("No item of a current addendum has this id.")
+        raise NotFound("No item of a current addendum has this id.", plain=gone("addendum item"))
     if not may_write(caller, addendum.owner):
         raise NotPermitted(f"You may not edit the amendments of this {addendum.owner.kind}.")
     return addendum, Action(action)

@@ -105,7 +105,7 @@ class Comparison:
 
     def pairs(self) -> list[Pair]:
         if self.new_section and not self.old_section:
-            raise InvalidInput("Give section too.", "toSection")
+            raise InvalidInput("Give section too.", "toSection", plain="Give a section under Before too.")
         pairs = self._of_import(self.job_id) if self.job_id else self._of_owners()
         if not self.old_section:
             return pairs
@@ -150,7 +150,8 @@ class Comparison:
 
     def _of_import(self, job_id: UUID) -> list[Pair]:
         if self.old_owner or self.new_owner or self.old_set or self.new_set:
-            raise InvalidInput("Give either this, or from and to.", "importId")
+            plain = "Compare either an import, or two libraries or projects."
+            raise InvalidInput("Give either this, or from and to.", "importId", plain=plain)
         job = find_job(self.caller, job_id)
         keys = list(job.sections.values_list("before", "after"))
         if keys and not job.entries.exists():

@@ -23,7 +23,7 @@ from search.models.imports import Decision
 from search.scope import select_specs
 from specr.accounts.caller import Caller
 from specr.api.operations import Reply, operation
-from specr.errors import NotFound, NotPermitted
+from specr.errors import NotFound, NotPermitted, gone
 
 
 class JobInput(serializers.Serializer):
@@ -102,6 +102,6 @@ def decide_import(*, caller: Caller, job_id: UUID, decision: str, section: str =
 def withdraw_section(*, caller: Caller, spec_id: UUID, **into: Any) -> Reply:
     """Withdraw a section from a set on. Its history stays. The reply is an import, which can be undone."""
     if not (spec := select_specs(caller).filter(uuid=spec_id).first()):
-        raise NotFound("No spec has this id.")
+        raise NotFound("No spec has this id.", plain=gone("section"))
     _check_rights(caller, spec.owner)
     return _reply(withdraw(spec, Options(**into), caller.pk))

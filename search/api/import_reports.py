@@ -13,7 +13,7 @@ from search.importing.jobs import CANCELLED
 from search.models import Change, ImportedFile, ImportedSection, ImportJob
 from search.models.imports import ChangeType, Outcome
 from specr.accounts.caller import Caller
-from specr.errors import NotFound
+from specr.errors import NotFound, gone
 
 _SECTION_TOTALS = {
     **{outcome.value: Count("pk", filter=Q(outcome=outcome)) for outcome in Outcome},
@@ -30,7 +30,7 @@ def visible_jobs(caller: Caller) -> QuerySet[ImportJob]:
 def find_job(caller: Caller, job_id: UUID) -> ImportJob:
     if job := visible_jobs(caller).filter(pk=job_id).first():
         return job
-    raise NotFound("No import has this id.")
+    raise NotFound("No import has this id.", plain=gone("import"))
 
 
 def job_summaries(jobs: Iterable[ImportJob]) -> list[dict[str, Any]]:

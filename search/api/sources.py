@@ -11,7 +11,7 @@ from search.importing.sources import stored_chunks
 from search.scope import select_revisions
 from specr.accounts.caller import Caller
 from specr.api.operations import Download, Reply, operation
-from specr.errors import NotFound, NotPermitted
+from specr.errors import NotFound, NotPermitted, gone
 
 
 class SourceInput(serializers.Serializer):
@@ -25,7 +25,7 @@ def download_source(*, caller: Caller, spec_id: UUID, **as_of: Any) -> Reply:
     """Download the file that a section's text was read from. A PDF opens in the browser: add `#page=N`."""
     revision = select_revisions(caller, **as_of).filter(spec__uuid=spec_id).select_related("source").first()
     if not (revision and revision.source):
-        raise NotFound("No spec with a source file has this id.")
+        raise NotFound("No spec with a source file has this id.", plain=gone("source file"))
     if reason := why_withheld(caller, revision):
         raise NotPermitted(reason)
     # Anything but a PDF is only saved: a browser would run the scripts in uploaded XML or HTML.

@@ -10,8 +10,9 @@ from search.domain.citations import split_citation
 from search.domain.section_numbers import canonical_section
 from search.engine.places import find_places
 from search.models import Paragraph, Revision
+from search.models.namesakes import distinct_names
 from search.scope import CHOICES_LISTED, as_uuid
-from specr.errors import ChoiceNeeded, InvalidInput, NotFound
+from specr.errors import ChoiceNeeded, InvalidInput, NotFound, gone
 
 
 def find_spec(revisions: QuerySet[Revision], id_or_number: str) -> SectionHead:
@@ -23,8 +24,10 @@ def find_spec(revisions: QuerySet[Revision], id_or_number: str) -> SectionHead:
     )
     if len(heads) > 1:
         raise ambiguous("id", number, heads)
+    if not heads and uuid:
+        raise NotFound("No spec has this id.", plain=gone("section"))
     if not heads:
-        raise NotFound("No spec has this id." if uuid else _no_section(revisions, number))
+        raise NotFound(_no_section(revisions, number))
     return heads[0]
 
 
@@ -34,14 +37,15 @@ def find_paragraph(revisions: QuerySet[Revision], id_or_citation: str) -> tuple[
         positions = dict(Paragraph.objects.filter(uuid=uuid).values_list("revision", "position"))
         for head in section_heads(revisions.filter(pk__in=positions)).values():
             return head, positions[head.pk]
-        raise NotFound("No paragraph has this id.")
+        raise NotFound("No paragraph has this id.", plain=gone("paragraph"))
     labels = split_citation(id_or_citation)
     heads = section_heads(revisions.filter(spec__section__in=labels))
     if not heads:
         numbers = [number for number in labels if canonical_section(number)]
         if numbers:
             raise NotFound(_no_section(revisions, numbers[0]))
-        raise InvalidInput("Give a paragraph's id, or a citation such as 07 92 00 3.3.2.", "id")
+        example = "a citation such as 07 92 00 2.1.1"
+        raise InvalidInput(f"Give a paragraph's id, or {example}.", "id", plain=f"Give {example}.")
     number = next(number for number in labels if any(head.number == number for head in heads.values()))
     found = [head for head in heads.values() if head.number == number]
     if len(found) > 1:
@@ -69,7 +73,7 @@ def _start(text: str) -> str:
 
 def ambiguous(field: str, number: str, heads: Sequence[SectionHead]) -> ChoiceNeeded:
     problem, advice = f"Section {number} is in several places", "add libraryId or projectId"
-    owners = {head.owner.id: head.owner.name for head in heads[:CHOICES_LISTED]}
+    owners = distinct_names(head.owner for head in heads[:CHOICES_LISTED])
     return ChoiceNeeded(problem, field, owners, advice=advice, unlisted=len(heads) - len(owners))
 
 

@@ -14,12 +14,13 @@ from search.models.owners import Library, Owner, Project
 from search.models.paragraph import Paragraph
 from search.models.revision import Revision
 from search.models.sets import DocumentSet, SetEntry
+from search.models.shares import Share
 from search.models.sources import SourceChunk, SourceFile
 from search.models.spec import Spec
 from search.models.versions import DerivedVersions
 
 __all__ = ["DocumentSet", "Library", "Owner", "Paragraph", "Project", "Revision", "SetEntry", "Spec"]
-__all__ += ["Amendment", "AmendmentEdit"]
+__all__ += ["Amendment", "AmendmentEdit", "Share"]
 __all__ += ["CrossReference", "RegisterEntry", "StandardCitation", "SubmittalCounter", "UneditedParagraph"]
 __all__ += [
     "CacheVersion",

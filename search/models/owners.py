@@ -8,6 +8,7 @@ from django.db.models.functions import Cast, Coalesce
 from search.models.turns import DeletedInTurn
 
 if TYPE_CHECKING:
+    from search.models.shares import Share
     from search.models.spec import Spec
 
 
@@ -35,13 +36,12 @@ class Owner(DeletedInTurn):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     name = models.CharField(max_length=200)
     description = models.TextField(blank=True)
-    groups = models.ManyToManyField(
-        "auth.Group", blank=True, verbose_name="shared with", help_text="These groups may read it."
-    )
+    groups = models.ManyToManyField("auth.Group", through="search.Share", blank=True)
     created_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, null=True, blank=True, editable=False, on_delete=models.SET_NULL
     )
     created_at = models.DateTimeField(auto_now_add=True)
+    shares: "models.Manager[Share]"
     specs: "models.Manager[Spec]"
 
     class Meta:
@@ -66,7 +66,10 @@ class Owner(DeletedInTurn):
 
 
 class Library(Owner):
-    public = models.BooleanField(default=False, help_text="Anyone may read it, even with no token.")
+    public = models.BooleanField(
+        default=False,
+        help_text="Anyone who can reach this server may read its current text, without logging in.",
+    )
 
     class Meta(Owner.Meta):
         verbose_name_plural = "libraries"

@@ -20,8 +20,8 @@ class Failure(NamedTuple):
     status: int
     error: str
     fields: dict[str, list[str]]
-    # For a page that offers choices as links: the sentence without the advice to programs, and names by id.
-    problem: str = ""
+    # For pages: a refusal's sentence without ids, parameters or advice to programs, and its choices by id.
+    plain: str = ""
     choices: Mapping[str, str] = MappingProxyType({})
 
     @property
@@ -61,12 +61,11 @@ def describe(error: BaseException, renames: Mapping[str, str] | None = None) -> 
 
 
 def _refused(error: Refusal, renames: Mapping[str, str] | None) -> Failure:
+    [plain] = _messages(error.plain)
     if not isinstance(error, InvalidInput):
-        return Failure(404 if isinstance(error, NotFound) else 403, " ".join(_messages(error)), {})
+        return Failure(404 if isinstance(error, NotFound) else 403, " ".join(_messages(error)), {}, plain)
     failure = describe(ValidationError({error.field or "non_field_errors": [str(error)]}), renames)
-    if isinstance(error, ChoiceNeeded):
-        return failure._replace(problem=error.problem, choices=error.choices)
-    return failure
+    return failure._replace(plain=plain, choices=error.choices if isinstance(error, ChoiceNeeded) else {})
 
 
 def _database_failure(error: OperationalError | InterfaceError) -> Failure:

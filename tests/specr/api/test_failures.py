@@ -21,4 +21,4 @@ def test_choices_travel_as_data_and_people_are_spared_the_advice():
     error = ChoiceNeeded("'A; B' is ambiguous", "id", {"1": "A", "2": "B"}, advice="give an id", unlisted=3)
     failure = describe(error)
     assert failure.error == "id: 'A; B' is ambiguous; give an id. The choices: A (1), B (2), and 3 more."
-    assert (failure.problem, list(failure.choices)) == ("'A; B' is ambiguous", ["1", "2"])
+    assert (failure.plain, list(failure.choices)) == ("'A; B' is ambiguous.", ["1", "2"])
