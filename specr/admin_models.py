@@ -24,10 +24,6 @@ class ModelAdmin(admin.ModelAdmin):
         self, request: HttpRequest, obj: Any = None, change: bool = False, **options: Any
     ) -> type[forms.ModelForm]:
         form = super().get_form(request, obj, change=change, **options)
-        # A field that the form declares but the page leaves out would be saved as empty.
-        if (shown := options.get("fields")) is not None:
-            for name in form.declared_fields.keys() - set(shown):
-                form.base_fields.pop(name, None)
         return type(form.__name__, (VersionedForm, form), {}) if obj else form
 
     def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Any:

@@ -88,7 +88,7 @@ def issue(owner, folder, numbers, set_name="", **wording):
 def make_private(model, insider, folder):
     """The owner's secrets, under the names of the parameters that take them."""
     owner = model.objects.create(name=NAMES[model], description="Confidential")
-    owner.groups.set(insider.groups.all())
+    owner.groups.set(insider.groups.all(), through_defaults={"may_edit": True})
     LogEntry.objects.log_actions(insider.pk, model.objects.filter(pk=owner.pk), ADDITION)
     for name, last in {"Bid Set": "Confidential first issue.", "": "Xanthic addendum."}.items():
         job = issue(owner, folder, ["13 34 19", "07 92 00"], name, word="ZIRCALOY", year=11, last=last)
@@ -200,6 +200,8 @@ def admin_questions(route, secrets):
     ]
     if route == "amendments/":
         forms = [{"id": secrets["id"][-1], "edit": "detach"}]
+    if route.startswith("imports/<"):
+        forms = [{"action": action} for action in ("undo", "redo", "cancel", "apply", "replace")]
     return [*((f"{path}?{urlencode(query)}", None) for query in queries), *((path, form) for form in forms)]
 
 
@@ -254,7 +256,7 @@ class Asker:
 def private_rows():
     owners = [owner for model in NAMES for owner in model.objects.filter(description="Confidential")]
     return [
-        (owner.name, list(owner.groups.all()), list(owner.specs.values()), list(owner.imports.values()))
+        (owner.name, list(owner.shares.values()), list(owner.specs.values()), list(owner.imports.values()))
         for owner in owners
     ] + list(AmendmentEdit.objects.values())
 
@@ -335,3 +337,26 @@ def test_an_insider_gets_other_answers_to_the_same_questions(interview):
     *_, reached = interview
     assert reached == set(RELATED)
     assert {("admin", "sections/"), ("admin", "search/project/"), ("mcp", "search_library")} <= reached
+
+
+def test_a_member_with_a_read_share_tries_every_change(tmp_path):
+    """The insider has the same permissions and an edit share, which shows that the attempts are real."""
+    insider, member = staff("insider"), staff("member")
+    library, project = (make_private(model, insider, tmp_path) for model in (Library, Project))
+    for model in NAMES:
+        model.objects.get().shares.create(user=member)
+    questions = all_questions(library | project | {"q": WORDS, "files": [""]})
+
+    def changes(user):
+        asker = Asker(user)
+        for (interface, subject), asked in questions.items():
+            posts = [question for question in asked if interface != "mcp" and question[1] is not None]
+            # Logging out would end the attempts.
+            said = () if UNRELATED.match(subject) else answers(asker, interface, posts)
+            if any("Private data changed." in answer for answer in said):
+                yield subject
+
+    assert set(changes(member)) == set()
+    by_editor = set(changes(insider))
+    assert {"imports POST", "imports/{id}/undo POST", "specs/{id}/withdraw POST", "upload/"} <= by_editor
+    assert not [subject for subject in by_editor if subject.startswith("search/")]

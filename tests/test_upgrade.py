@@ -76,6 +76,14 @@ def test_passwords_and_staff_status_are_kept(upgraded):
     assert upgraded.installation.python(code) == "True True"
 
 
+def test_the_shares_of_the_release_are_edit_shares(upgraded):
+    code = (
+        "from search.models import Share; shares = Share.objects.exclude(group=None); "
+        "print(sorted((str(it.library or it.project), it.may_edit) for it in shares))"
+    )
+    assert upgraded.installation.python(code) == "[('Clinic', True), ('Office masters', True)]"
+
+
 def test_the_same_people_may_import_and_the_same_file_changes_nothing(upgraded):
     def send(caller, project):
         client = Client(upgraded.port, {"Authorization": f"Bearer {upgraded.tokens[caller]}"})

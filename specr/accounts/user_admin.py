@@ -141,7 +141,7 @@ class GroupAdmin(ModelAdmin, auth_admin.GroupAdmin):
 
     def save_related(self, request: HttpRequest, form: forms.ModelForm, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
-        if "members" in form.cleaned_data:
+        if request.user.has_perm("auth.change_user"):
             form.instance.user_set.set(form.cleaned_data["members"])
 
     @admin.display(description="members")

@@ -38,6 +38,8 @@ def test_no_page_has_a_serious_fault(page, viewport, scheme):
         "/admin/search/spec/",
         "/admin/search/library/add/",
         "/admin/auth/user/1/change/",
+        "/admin/auth/user/add/",
+        "/admin/auth/group/add/",
         "/admin/accounts/token/add/",
     ]
     found = {}

@@ -124,7 +124,7 @@ def test_a_hit_in_a_pdf_links_to_its_page(admin_client, seed, tmp_path):
     assert "Page 12" in Shown(admin_client, "/admin/", q="backer").text
     content = pdf_file(body("SECTION 09 91 00 - PAINTING\n\n1.1 COLOURS"), body("A. Paint the hall red."))
     import_paths(spec.owner, [write(tmp_path, {"Manual.PDF": content})])
-    source = f"/specs/{spec.owner.specs.get(section='09 91 00').uuid}/source#page=2"
+    source = f"/admin/source/{spec.owner.specs.get(section='09 91 00').uuid}/#page=2"
     page = Shown(admin_client, "/admin/", q="hall")
     assert page.link("PDF page 2") == page.follow("09 91 00").link("PDF page 2") == source
 

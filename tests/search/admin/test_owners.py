@@ -1,8 +1,8 @@
 import pytest
-from django.contrib.auth.models import Group
 
 from search.models import Library, Project
 from tests.search.admin.pages import Shown, staff
+from tests.support.forms import save
 
 pytestmark = pytest.mark.django_db
 
@@ -20,8 +20,8 @@ def test_only_a_superuser_changes_what_is_public(admin_client):
     client = staff("writer", "change_library")
     library = Library.objects.create(name="Masters", created_by=client.user)
     path = f"/admin/search/library/{library.pk}/change/"
-    admin_client.post(path, {"name": "Masters", "public": "on"})
-    client.post(path, {"name": "Office masters"})
+    save(admin_client, path, public="on")
+    save(client, path, name="Office masters", public=[])
     assert Library.objects.values_list("name", "public", "created_by").get() == (
         "Office masters",
         True,
@@ -40,19 +40,5 @@ def test_a_name_is_refused_only_if_the_user_sees_it():
 
 def test_one_of_two_namesakes_can_still_be_edited(admin_client):
     project, _ = (Project.objects.create(name="Embassy") for _ in range(2))
-    admin_client.post(
-        f"/admin/search/project/{project.pk}/change/", {"name": "Embassy", "description": "Oslo"}
-    )
+    save(admin_client, f"/admin/search/project/{project.pk}/change/", description="Oslo")
     assert Project.objects.get(pk=project.pk).description == "Oslo"
-
-
-def test_sharing_offers_the_users_groups_and_those_with_a_share():
-    mine, shared, foreign = (Group.objects.create(name=name) for name in ("Mine", "Shared", "Foreign"))
-    client = staff("writer", "change_project", groups=[mine])
-    project = Project.objects.create(name="Clinic", created_by=client.user)
-    project.groups.add(shared)
-    path = f"/admin/search/project/{project.pk}/change/"
-    assert Shown(client, path).texts("//*[@id='id_groups']//label") == ["Mine", "Shared"]
-    assert client.post(path, {"name": "Clinic", "groups": [foreign.pk]}).status_code == 200
-    client.post(path, {"name": "Clinic", "groups": [mine.pk, shared.pk]})
-    assert set(project.groups.all()) == {mine, shared}

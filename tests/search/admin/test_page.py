@@ -28,10 +28,10 @@ PAGES = {
     "/admin/registers/?libraryId={library}": 9,
     "/admin/unedited/?libraryId={library}": 7,
     "/admin/unedited/?section=07 92 00": 7,
-    "/admin/search/library/": 5,
-    "/admin/search/library/{library}/change/": 5,
-    "/admin/search/library/{library}/delete/": 7,
-    "/admin/search/spec/?libraryId={library}": 8,
+    "/admin/search/library/": 6,
+    "/admin/search/library/{library}/change/": 8,
+    "/admin/search/library/{library}/delete/": 10,
+    "/admin/search/spec/?libraryId={library}": 10,
 }
 
 

@@ -13,6 +13,7 @@ from search.importing.jobs import Options
 from search.importing.local import import_paths
 from search.importing.reindex import reindex
 from search.models import Amendment, DerivedVersions, ImportJob, Library, Spec
+from tests.search.admin.pages import Shown
 from tests.support.clients import Rest
 
 pytestmark = pytest.mark.django_db
@@ -276,6 +277,8 @@ def test_editing_needs_the_right_to_import_there(amended):
     assert edit(Rest(user), "1", "detach").status_code == 403
     user.groups.add(group := Group.objects.create(name="Team"))
     Library.objects.get().groups.add(group)
+    assert edit(Rest(user), "1", "detach").status_code == 403
+    group.shares.update(may_edit=True)
     assert edit(Rest(user), "1", "detach").status_code == 200
 
 
@@ -309,8 +312,14 @@ def test_admin_shows_an_item_beside_the_text_and_edits_it(admin_client, amended)
         assert ("80 mils &lt;b&gt;*" in page, "80 mils <b>" in page) == (True, False), path
     assert "20 years" in admin_client.get("/admin/registers/?kind=warranty").content.decode()
     form = {"id": Amendment.objects.get(number="3").paragraph_uuid, "edit": "attach", "action": "delete"}
+    page = Shown(admin_client, "/admin/amendments/").root
+    form["form_version"] = page.xpath(f"//tr[@id='{form['id']}']//*[@name='form_version']/@value")
     refused = admin_client.post("/admin/amendments/", form | {"targets": "07 54 23 2.9"})
     assert (refused.status_code, "has no paragraph 2.9" in refused.content.decode()) == (400, True)
     saved = admin_client.post("/admin/amendments/", form | {"targets": "07 54 23 2.1.C"}, follow=True)
     assert "Set by hand" in saved.content.decode()
+    assert (
+        "was changed after you opened"
+        in admin_client.post("/admin/amendments/", form | {"edit": "reset"}).text
+    )
     assert "Deleted by" in admin_client.get(f"/admin/read/{spec.uuid}/").content.decode()

@@ -149,6 +149,8 @@ def test_every_write_takes_the_rights_to_import_there(rest):
     Library.objects.update(public=True)
     assert statuses(user) == [404, 404, 404, 404, 403, 404]
     Library.objects.get().groups.set(user.groups.all())
+    assert statuses(user) == [403] * 6
+    Library.objects.get().shares.update(may_edit=True)
     user.user_permissions.clear()
     assert statuses(user) == [403] * 6
     user.user_permissions.add(permission)

@@ -51,7 +51,7 @@ def test_staff_neither_see_nor_make_anothers_token(client, staff, admin_user):
 
 def test_a_superuser_adds_a_user_and_a_token_for_them(admin_client, django_user_model):
     password = "a long enough pass phrase"
-    form = {"username": "agent", "password1": password, "password2": password, "usable_password": "true"}
+    form = {"username": "agent", "password1": password, "password2": password, "role": "reader"}
     admin_client.post("/admin/auth/user/add/", form)
     agent = django_user_model.objects.get(username="agent")
     admin_client.post(f"{TOKENS}add/", {"name": "Agent", "user": agent.pk})
