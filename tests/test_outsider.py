@@ -345,7 +345,7 @@ def test_a_member_with_a_read_share_tries_every_change(tmp_path):
     library, project = (make_private(model, insider, tmp_path) for model in (Library, Project))
     for model in NAMES:
         model.objects.get().shares.create(user=member)
-    questions = all_questions(library | project | {"q": WORDS, "files": [""]})
+    questions = all_questions(library | project | {"q": WORDS, "section": ["13 34 19"], "files": [""]})
 
     def changes(user):
         asker = Asker(user)

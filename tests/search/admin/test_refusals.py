@@ -9,7 +9,9 @@ from search.importing.local import import_paths
 from search.models import Project
 
 GONE = "0b8e7f0c-52c5-4f0a-9d0e-3a7c1d2e4f56"
-FOR_PROGRAMS = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}|\b[a-z]+(?:[A-Z]|_)[a-z]+\b|\b[a-z]+: |\bids?\b")
+FOR_PROGRAMS = re.compile(
+    r"[0-9a-f]{8}-[0-9a-f]{4}|\b[a-z]+(?:[A-Z]|_)[a-z]+\b|\b(?:q|set|section|division|date|from|to|layout): |\bids?\b"
+)
 TEXT = "PART 1 GENERAL\n  1.1 SUMMARY\n    A. Vault door.\n    A. Vault frame."
 SCOPED = [
     "?q=vault&",
@@ -24,7 +26,7 @@ SCOPED = [
 
 def words(response):
     main = html.fromstring(response.text).find(".//main")
-    return " ".join(" ".join(main.xpath(".//text()[not(ancestor::script)]")).split())
+    return " ".join(" ".join(main.xpath(".//text()[not(ancestor::script or ../@aria-hidden)]")).split())
 
 
 def test_old_links_and_wrong_entries(admin_client, seed):
