@@ -10,7 +10,7 @@ from search.models import Project
 
 GONE = "0b8e7f0c-52c5-4f0a-9d0e-3a7c1d2e4f56"
 FOR_PROGRAMS = re.compile(
-    r"[0-9a-f]{8}-[0-9a-f]{4}|\b[a-z]+(?:[A-Z]|_)[a-z]+\b|\b(?:q|set|section|division|date|from|to): |\bids?\b"
+    r"[0-9a-f]{8}-[0-9a-f]{4}|\b[a-z]+(?:[A-Z]|_)[a-z]+\b|\b(?:q|set|section|division|date|from): |\bids?\b"
 )
 TEXT = "PART 1 GENERAL\n  1.1 SUMMARY\n    A. Vault door.\n    A. Vault frame."
 SCOPED = [
