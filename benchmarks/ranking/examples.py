@@ -45,7 +45,7 @@ def example(case: Json) -> Example:
     rows = {row[0]: row[1:] for row in Paragraph.objects.filter(pk__in=ids).values_list("pk", *_HIT.values())}
     hits = [dict(zip(_HIT, rows[id], strict=True)) for id in ids]
     grades = [_has_words(case, hit) if "pasted" in case else grade(case, hit) for hit in hits]
-    features = ranking.reranker.features(ranking.docs[window], ranking.bm25f[window])
+    features, _ = ranking.reranker.features(ranking.docs[window], ranking.bm25f[window])
     tiers = ranking.tiers(window)
     return Example(case, hits, np.array(grades, dtype=np.float64), features, tiers)
 

@@ -1,6 +1,6 @@
 """Querysets compiled once. Building and compiling one costs more than PostgreSQL takes to answer it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
@@ -56,9 +56,9 @@ class Statement:
         return fetch_rows(sql, [values[item.name] if isinstance(item, Slot) else item for item in parameters])
 
 
-def array_literal(numbers: list[int]) -> str:
+def array_literal(items: Iterable[int | str]) -> str:
     """psycopg inspects every item of a list, and prepares a statement again for each width of integer."""
-    return "{" + ",".join(map(str, numbers)) + "}"
+    return "{" + ",".join(map(str, items)) + "}"
 
 
 class PackedIds(Func):

@@ -9,7 +9,7 @@ import Stemmer
 from numpy.typing import NDArray
 
 from search.engine.index.corpus import Corpus, DocIds
-from search.engine.index.postings import Postings, read_postings
+from search.engine.index.postings import Postings
 from search.engine.index.stored import ParagraphFlag
 from search.engine.query.expansion import ExpandedQuery, Term
 from search.engine.query.question import ASKING_WORDS, Question
@@ -31,13 +31,19 @@ _NEIGHBOURS, _FOLLOWING = slice(_OWN + _NEAR + 1), slice(_OWN + 1, _PARENT)
 
 _SPACING_WORDS = ("on center", "centers", "apart", "intervals", "o.c")
 _ONLY_NAMING = frozenset({ArticleKind.REFERENCES, ArticleKind.RELATED, ArticleKind.SUMMARY})
+_READ_CHARACTERS = 2000
 _LONGEST_LEAD_IN = 70
 _LIKELIEST, _COSINE_OVER_BM25F = 3, 3
 _WORD = re.compile(r"[^\W_]+")
 
 
 def word_features(
-    corpus: Corpus, expanded: ExpandedQuery, question: Question, docs: DocIds, window: Window
+    corpus: Corpus,
+    expanded: ExpandedQuery,
+    question: Question,
+    answers: list[Postings],
+    docs: DocIds,
+    window: Window,
 ) -> Features:
     around = docs[:, None] + _STEPS
     around[:, _PARENT] = docs - window.to_parent
@@ -46,7 +52,7 @@ def word_features(
     features = _term_features(expanded.terms, around, is_item, window)
     features["section score"] = _section_score(corpus, expanded, places)
     features |= _subject_features(expanded, [corpus.specs[at].title for at in places.tolist()], window)
-    features |= _answer_features(corpus, question, around, is_item, window)
+    features |= _answer_features(question, answers, around, is_item, window)
     return features | _place_features(question, flags, window)
 
 
@@ -139,18 +145,17 @@ def _stems(name: str) -> frozenset[str]:
 
 
 def _answer_features(
-    corpus: Corpus, question: Question, around: DocIds, is_item: NDArray[np.bool_], window: Window
+    question: Question, answers: list[Postings], around: DocIds, is_item: NDArray[np.bool_], window: Window
 ) -> Features:
-    texts = [text.lower() for text in window.texts]
+    texts = [text[:_READ_CHARACTERS].lower() for text in window.texts]
     features: Features = {
         "has a quantity": window.has_quantity,
         "is the query": [text.rstrip(":.") == question.text for text in texts],
     }
     if " " in question.text:
         features["quotes the query"] = [question.text in text for text in texts]
-    if question.quantities:
-        lists = list(read_postings(corpus, [(lexeme,) for lexeme in question.quantities]).values())
-        found = (_impacts(lists, around) & 1).astype(bool)
+    if answers:
+        found = (_impacts(answers, around) & 1).astype(bool)
         features["has the quantity asked for"] = found[:, _OWN] | (found[:, _FOLLOWING] & is_item).any(axis=1)
     if question.asks_spacing:
         features["gives a spacing"] = [any(map(text.__contains__, _SPACING_WORDS)) for text in texts]
@@ -160,7 +165,7 @@ def _answer_features(
 def _place_features(question: Question, flags: NDArray[np.uint8], window: Window) -> Features:
     unasked = [kind if kind != question.article_kind else "" for kind in window.article_kinds]
     is_heading = flags & int(ParagraphFlag.HEADING | ParagraphFlag.TITLE) > 0
-    lengths = np.log1p(list(map(len, window.texts)))
+    lengths = np.log1p(np.minimum(list(map(len, window.texts)), _READ_CHARACTERS))
     return {
         "note": flags & int(ParagraphFlag.NOTE | ParagraphFlag.HIDDEN) > 0,
         "only names things": (flags & int(ParagraphFlag.REFERENCE) > 0)

@@ -1,14 +1,16 @@
-"""Reranking the best matches with one linear model. benchmarks/fit_ranking.py fits its weights."""
+"""Reranking the best matches with one linear model. benchmarks/ranking/fit.py fits its weights."""
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from search.engine.index.corpus import Corpus, DocIds
+from search.engine.index.postings import Postings, read_postings
 from search.engine.query.expansion import ExpandedQuery
 from search.engine.query.question import Question
 from search.engine.ranking.features import Features, meaning_features, word_features
@@ -23,23 +25,34 @@ _WEIGHTS: dict[str, dict[str, float]] = json.loads(WEIGHTS_FILE.read_text())
 _threads = ThreadPoolExecutor(4, "query-embedding")
 
 
-class Reranker(NamedTuple):
+# By the paragraph's key.
+Texts = dict[int, str]
+
+
+@dataclass(frozen=True)
+class Reranker:
     corpus: Corpus
     expanded: ExpandedQuery
     question: Question
     # None when the search ranks without vectors.
     model: Model | None
 
-    def scores(self, docs: DocIds, bm25f: NDArray[np.float32]) -> NDArray[np.float64]:
-        features = self.features(docs, bm25f)
+    @cached_property
+    def answers(self) -> list[Postings]:
+        """For each kind of quantity that the question asks for, the paragraphs that have one."""
+        return list(read_postings(self.corpus, [(lexeme,) for lexeme in self.question.quantities]).values())
+
+    def scores(self, docs: DocIds, bm25f: NDArray[np.float32]) -> tuple[NDArray[np.float64], Texts]:
+        features, texts = self.features(docs, bm25f)
         weights = _WEIGHTS["meaning" if "cosine" in features else "words"]
         columns = np.array(list(features.values()), dtype=np.float64)
-        return (columns * np.array([weights[name] for name in features])[:, None]).sum(axis=0)
+        return (columns * np.array([weights[name] for name in features])[:, None]).sum(axis=0), texts
 
-    def features(self, docs: DocIds, bm25f: NDArray[np.float32]) -> Features:
+    def features(self, docs: DocIds, bm25f: NDArray[np.float32]) -> tuple[Features, Texts]:
         embedding = _threads.submit(self.model.embed, [self.question.text]) if self.model else None
         window = read_window(self.corpus, self.expanded, docs, with_vectors=bool(embedding))
         shares = bm25f / (bm25f.max() or 1)
         features = {"BM25F": shares}
-        features |= word_features(self.corpus, self.expanded, self.question, docs, window)
-        return features | (meaning_features(window, embedding.result()[0], shares) if embedding else {})
+        features |= word_features(self.corpus, self.expanded, self.question, self.answers, docs, window)
+        features |= meaning_features(window, embedding.result()[0], shares) if embedding else {}
+        return features, dict(zip(window.ids, window.texts, strict=True))

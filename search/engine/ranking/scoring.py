@@ -13,7 +13,7 @@ from search.engine.index.postings import Postings
 from search.engine.matching import is_in_any, lists_of, table_pays
 from search.engine.query.expansion import ExpandedQuery
 from search.engine.ranking import weights
-from search.engine.ranking.rerank import Reranker
+from search.engine.ranking.rerank import Reranker, Texts
 
 Scores = NDArray[np.float32]
 # Places in an array of matches.
@@ -123,22 +123,22 @@ class Ranking:
     def scores(self) -> Scores:
         return self.bm25f + self.lifts * (1 + self.bm25f.max()) if self.lifts.any() else self.bm25f
 
-    def page(self, start: int, stop: int) -> tuple[Places, Scores]:
+    def page(self, start: int, stop: int) -> tuple[Places, Scores, Texts]:
         if not self.expanded.terms or start >= len(self.docs):
             places = np.arange(start, min(stop, len(self.docs)))
-            return places, self.scores[places]
+            return places, self.scores[places], {}
         if start >= weights.RERANK_DEPTH:
             places = best_first(self.scores, start, stop)
-            return places, self.scores[places]
+            return places, self.scores[places], {}
         places = best_first(self.scores, 0, max(stop, weights.RERANK_DEPTH))
         scores, window = self.scores[places], places[: weights.RERANK_DEPTH]
-        gains = self.reranker.scores(self.docs[window], self.bm25f[window])
+        gains, texts = self.reranker.scores(self.docs[window], self.bm25f[window])
         gains -= gains.min()
         gains += (self.tiers(window) - Lift.RERANKED) * (1 + gains.max())
         # All stay ahead of those that were not reranked.
         scores[: len(window)] = scores[len(window) - 1] + (1 + gains)
         order = np.lexsort((places, -scores))[start:stop]
-        return places[order], scores[order]
+        return places[order], scores[order], texts
 
     def tiers(self, window: Places) -> NDArray[np.int64]:
         return np.maximum(self.lifts[window].astype(np.int64), Lift.RERANKED)

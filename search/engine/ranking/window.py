@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from django.contrib.postgres.search import SearchRank
 from django.db.models import BooleanField, F, Func, OuterRef, QuerySet, Subquery, TextField
-from django.db.models.functions import Coalesce, Left
+from django.db.models.functions import Coalesce
 
 from search.engine.index.corpus import Corpus, DocIds
 from search.engine.query import tsquery
@@ -15,13 +15,13 @@ from search.engine.statements import LexemeQuery, Slot, Statement, array_literal
 from search.models import Paragraph, ParagraphEmbedding
 from specr.database import has_id
 
-_READ_CHARACTERS = 2000
 _ANY_QUANTITY = " | ".join(f"'{lexeme}':A" for lexeme in QUANTITY_LEXEMES)
 
 
 class Window(NamedTuple):
     """Columns, with a value for each paragraph."""
 
+    ids: Sequence[int]
     # Cover density of each term with the next.
     covers: Sequence[float]
     has_quantity: Sequence[bool]
@@ -37,7 +37,7 @@ class Window(NamedTuple):
 def read_window(corpus: Corpus, expanded: ExpandedQuery, docs: DocIds, *, with_vectors: bool) -> Window:
     ids = corpus.ids[docs].tolist()
     statement = _with_vectors if with_vectors else _without_vectors
-    rows = {row[0]: row[1:] for row in statement(ids=array_literal(ids), pairs=tsquery.proximity(expanded))}
+    rows = {row[0]: row for row in statement(ids=array_literal(ids), pairs=tsquery.proximity(expanded))}
     return Window(*zip(*map(rows.__getitem__, ids), strict=True))
 
 
@@ -47,7 +47,7 @@ def _rows(*more: Subquery) -> QuerySet[Paragraph, Any]:
         "id",
         SearchRank(vector, LexemeQuery(Slot("pairs", "tsquery")), cover_density=True),
         Func(vector, LexemeQuery(_ANY_QUANTITY), function="ts_match_vq", output_field=BooleanField()),
-        Left("text", _READ_CHARACTERS),
+        "text",
         Func("path", template="%(expressions)s[cardinality(%(expressions)s)]", output_field=TextField()),
         "article_kind",
         F("position") - Coalesce("parent_position", "position"),

@@ -1,21 +1,21 @@
 """The rows of one page, with their snippets."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 from uuid import UUID
 
 import numpy as np
-from django.db.models import Case, F, Func, OuterRef, Q, QuerySet, Subquery, When
-from django.db.models.functions import Left, Length
-from django.db.models.lookups import GreaterThan
+from django.db.models import Case, F, Func, OuterRef, QuerySet, Subquery, TextField, When
+from django.db.models.functions import Left
 
 from search.engine.index.corpus import DocIds, SpecInfo
 from search.engine.index.postings import is_among
 from search.engine.query import tsquery
 from search.engine.query.expansion import ExpandedQuery, Substitution
 from search.engine.ranking.scoring import Ranking
-from search.engine.results import snippets
-from search.engine.results.excerpt import SNIPPET_CHARACTERS
-from search.engine.results.snippets import Snippet
+from search.engine.results import passages, snippets
+from search.engine.results.excerpt import SNIPPET_CHARACTERS, Span
+from search.engine.results.snippets import Marked, Snippet
 from search.engine.results.substitutes import needed_substitutes
 from search.engine.statements import LexemeQuery, Slot, Statement, array_literal
 from search.models import Paragraph
@@ -23,6 +23,9 @@ from specr.database import has_id
 
 _PREVIEW_CHARACTERS = 200
 _NO_SNIPPET = Snippet("")
+
+# By term, by variant and by paragraph.
+_Impacts = list[list[list[int]]]
 
 
 class Hit(NamedTuple):
@@ -51,15 +54,25 @@ def fetch_hits(
     Unless `explained`, hits have no snippet and name no missing terms, which are most of their cost.
     """
     corpus, expanded = ranking.corpus, ranking.expanded
-    places, ranks = ranking.page(start, stop)
+    places, ranks, texts = ranking.page(start, stop)
     if not len(docs := ranking.docs[places]):
         return []
     ids = corpus.ids[docs].tolist()
-    if explained:
-        rows, missing = _with_snippets(ranking, sought, ids), _missing(expanded, docs, cited)
+    missing: list[list[str]] = [[] for _ in ids]
+    rows: dict[int, tuple[Snippet, Sequence[Any]]]
+    if not explained:
+        rows = {row[0]: (_NO_SNIPPET, row[1:]) for row in _bare_rows(ids=array_literal(ids))}
+    elif expanded.terms:
+        impacts = [
+            [each.postings.impacts_at(docs).tolist() for each in term.variants] for term in expanded.terms
+        ]
+        rows = _with_headlines(ranking, docs, _read_texts(ids, texts), impacts)
+        missing = _missing(expanded, impacts, is_among(docs, cited).tolist())
     else:
-        rows = {id: (_NO_SNIPPET, columns) for id, *columns in _bare_rows(ids=array_literal(ids))}
-        missing = [[] for _ in ids]
+        rows = {
+            id: (_snippet(snippets.mark_substring(columns[1], sought), below), columns)
+            for id, below, *columns in _plain_rows(ids=array_literal(ids))
+        }
     specs = [corpus.specs[place] for place in corpus.spec_places(docs).tolist()]
     copies = [1] * len(ids) if ranking.copies is None else ranking.copies[places].tolist()
     substitutes: list[list[Substitution]] = [[] for _ in ids]
@@ -72,33 +85,72 @@ def fetch_hits(
     ]
 
 
-def _with_snippets(ranking: Ranking, sought: str, ids: list[int]) -> dict[int, tuple[Snippet, list[Any]]]:
+def _read_texts(ids: list[int], known: Mapping[int, str]) -> dict[int, str]:
+    """In the order asked. Reranking has read those of the first pages."""
+    if unknown := [id for id in ids if id not in known]:
+        known = {**known, **dict(_texts(ids=array_literal(unknown)))}
+    return {id: known[id] for id in ids}
+
+
+def _with_headlines(
+    ranking: Ranking, docs: DocIds, texts: dict[int, str], impacts: _Impacts
+) -> dict[int, tuple[Snippet, Sequence[Any]]]:
     """Each paragraph's snippet and columns."""
-    terms, highlighter = ranking.expanded.terms, snippets.Highlighter(ranking.expanded)
-    asked = ranking.reranker.question.quantities
-    if terms:
-        statement = _rows_with_words_marked if highlighter.has_only_words else _marked_rows
-        query, kinds = tsquery.any_lexeme(highlighter.lexemes), tsquery.any_lexeme(asked or ["/none"])
-        found = statement(ids=array_literal(ids), query=query, kinds=kinds)
-    else:
-        found = _plain_rows(ids=array_literal(ids))
-    rows = {}
-    for id, text, below, *columns in found:
-        marked = highlighter.restore(text, columns[1]) if terms else snippets.mark_substring(text, sought)
-        shortened = snippets.shorten(marked, snippets.quantities(text, asked))
-        rows[id] = Snippet(shortened + _preview(below)), columns
+    highlighter, asked = snippets.Highlighter(ranking.expanded), ranking.reranker.question.quantities
+    cuts = dict(zip(texts, _cuts(ranking, docs, list(texts.values()), impacts), strict=True))
+    found = _marked_rows(
+        ids=array_literal(texts),
+        words=array_literal(f'"{" ".join(pieces[1::2])}"' if pieces else "NULL" for pieces in cuts.values()),
+        query=tsquery.any_lexeme(highlighter.lexemes),
+    )
+    rows: dict[int, tuple[Snippet, Sequence[Any]]] = {}
+    for id, headline, below, *columns in found:
+        if pieces := cuts[id]:
+            rows[id] = _snippet(highlighter.restore_words(headline, pieces), below), columns
+        else:
+            marked = highlighter.restore(headline, texts[id])
+            rows[id] = _snippet(marked, below, snippets.quantities(headline, asked)), columns
     return rows
 
 
-def _missing(expanded: ExpandedQuery, docs: DocIds, cited: DocIds) -> list[list[str]]:
+def _cuts(ranking: Ranking, docs: DocIds, texts: list[str], impacts: _Impacts) -> list[list[str] | None]:
+    """For each paragraph, its text cut at the words that may get a mark; None if it must be read whole."""
+    starts: list[list[bytes]] = [[] for _ in texts]
+    # A long text is cut near the quantity that is asked for, and only the tokenizer finds that.
+    answering = [each.impacts_at(docs).tolist() for each in ranking.reranker.answers]
+    whole = {at for found in answering for at in _in_text(found) if len(texts[at]) > SNIPPET_CHARACTERS}
+    for term, by_variant in zip(ranking.expanded.terms, impacts, strict=True):
+        for variant, found in zip(term.variants, by_variant, strict=True):
+            if not (having := _in_text(found)):
+                continue
+            if not passages.are_plain_words(variant.lexemes):
+                whole.update(having)
+                continue
+            own = passages.word_starts(variant.lexemes)
+            for at in having:
+                starts[at] += own
+    return [
+        None if at in whole else passages.cut_at_words(snippets.unmarked(text), starts[at])
+        for at, text in enumerate(texts)
+    ]
+
+
+def _in_text(impacts: list[int]) -> list[int]:
+    return [at for at, impact in enumerate(impacts) if impact & 1]
+
+
+def _missing(expanded: ExpandedQuery, impacts: _Impacts, is_cited: list[bool]) -> list[list[str]]:
     """The terms that each paragraph lacks. The place that a citation names lacks none."""
-    missing: list[list[str]] = [[] for _ in range(len(docs))]
-    is_cited = is_among(docs, cited)
-    for term in expanded.terms:
-        has_term = np.logical_or.reduce([is_cited, *(is_among(docs, each.docs) for each in term.lists)])
-        for place in np.flatnonzero(~has_term).tolist():
-            missing[place].append(term.label)
+    missing: list[list[str]] = [[] for _ in is_cited]
+    for term, by_variant in zip(expanded.terms, impacts, strict=True):
+        for lacking, has_term in zip(missing, map(any, zip(is_cited, *by_variant, strict=True)), strict=True):
+            if not has_term:
+                lacking.append(term.label)
     return missing
+
+
+def _snippet(marked: Marked, below: str | None, answers: Sequence[Span] = ()) -> Snippet:
+    return Snippet(snippets.shorten(marked, answers) + _preview(below))
 
 
 def _preview(below: str | None) -> str:
@@ -107,7 +159,7 @@ def _preview(below: str | None) -> str:
     return f" — {snippets.unmarked(below)}" if below else ""
 
 
-def _rows(text: F | Func) -> QuerySet[Paragraph, Any]:
+def _rows(*more: Func) -> QuerySet[Paragraph, Any]:
     below = Paragraph.objects.filter(
         revision=OuterRef("revision"),
         position__gt=OuterRef("position"),
@@ -116,21 +168,28 @@ def _rows(text: F | Func) -> QuerySet[Paragraph, Any]:
         hidden=False,
     )
     start = below.order_by("position").values_list(Left("text", _PREVIEW_CHARACTERS + 1))[:1]
-    return _columns(text, Case(When(is_heading=True, then=Subquery(start))))
+    return _columns(*more, Case(When(is_heading=True, then=Subquery(start))))
 
 
 def _columns(*more: Any) -> QuerySet[Paragraph, Any]:
-    page = Paragraph.objects.filter(has_id(Slot("ids", "bigint[]")))
-    return page.values_list("id", *more, *Hit._fields[6:])
+    return Paragraph.objects.filter(has_id(_IDS)).values_list("id", *more, *Hit._fields[6:])
 
 
-_is_cut_at_a_quantity = Q(
-    GreaterThan(Length("text"), SNIPPET_CHARACTERS), search_vector=LexemeQuery(Slot("kinds", "tsquery"))
-)
+def _own_words() -> Func:
+    place = Func(_IDS, F("id"), function="array_position")
+    return Func(
+        Slot("words", "text[]"),
+        place,
+        template="(%(expressions)s]",
+        arg_joiner=")[",
+        output_field=TextField(),
+    )
+
+
+_IDS = Slot("ids", "bigint[]")
+_texts = Statement(lambda: Paragraph.objects.filter(has_id(_IDS)).values_list("id", "text"))
 _bare_rows = Statement(_columns)
-_plain_rows = Statement(lambda: _rows(F("text")))
-_QUERY = LexemeQuery(Slot("query", "tsquery"))
-_marked_rows = Statement(lambda: _rows(snippets.headline(_QUERY)))
-_rows_with_words_marked = Statement(
-    lambda: _rows(snippets.headline(_QUERY, numbers_where=_is_cut_at_a_quantity))
+_plain_rows = Statement(_rows)
+_marked_rows = Statement(
+    lambda: _rows(snippets.headline(LexemeQuery(Slot("query", "tsquery")), _own_words()))
 )

@@ -3,18 +3,16 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
-from functools import cache
 from itertools import accumulate
 from unicodedata import normalize
 
 from django.contrib.postgres.search import SearchHeadline
-from django.db.models import Case, F, Func, Q, TextField, Value, When
-from django.db.models.expressions import Combinable
+from django.db.models import F, Func
+from django.db.models.functions import Coalesce
 from rapidfuzz.distance import Prefix
 
-from search.engine.index.lexemes import END_OF_WORDS, Lexemes, read_units
+from search.engine.index.lexemes import END_OF_WORDS, Lexemes
 from search.engine.query.expansion import ExpandedQuery
-from search.engine.query.stop_words import STOP_WORDS
 from search.engine.results.excerpt import SNIPPET_CHARACTERS, Span, best_stretch
 from search.engine.statements import LexemeQuery
 from search.models.paragraph import SEARCH_CONFIG, split
@@ -26,8 +24,6 @@ Marked = str
 _START, _STOP = "\x04", "\x05"
 _READ_AS = re.compile("\x02[^\x03\x04]*(\x04?)[^\x03]*\x03(\x01*)")
 _MARKED_NOTATION = re.compile("\x04([^\x05]*)\x05[^<]*<\\w+ (\\d+) (\\d+)>")
-# Only the tokenizer knows where a word ends beside a digit or a character outside ASCII.
-_NEEDS_TOKENIZER = "[^ -~]|[A-Za-z]{3}[0-9]|[0-9][A-Za-z]{3}"
 _QUANTITY = re.compile(r"(/[a-z]+) +\x04?/[^<]*<is (\d+) (\d+)>")
 _TOKEN = re.compile(r"[^\W_¼-¾⅓-⅞¹²³]")
 
@@ -51,19 +47,19 @@ class Snippet:
         return escape(self._marked).replace(_START, before).replace(_STOP, after)
 
 
-def headline(query: LexemeQuery, *, numbers_where: Q | None = None) -> SearchHeadline:
-    """The whole text, marked. PostgreSQL's own choice of a fragment is slow, and blind to phrases.
+def headline(query: LexemeQuery, words: Func | None = None) -> SearchHeadline:
+    """The whole text, marked, or only `words` unless they are null. `excerpt` chooses the fragment.
 
-    Reading a text's numbers costs three times the headline, and plain words can be marked without it.
-    With `numbers_where`, they are read only in the rows that it selects and in those that need it.
+    PostgreSQL's own choice is slow, and blind to phrases.
     """
-    text: Combinable = split(F("text"))
-    if numbers_where:
-        spaced = Func("text", Value("[^A-Za-z0-9 ]"), Value(","), Value("g"), function="regexp_replace")
-        is_read = Q(text__regex=_NEEDS_TOKENIZER) | numbers_where
-        text = Case(When(is_read, then=text), default=spaced, output_field=TextField())
+    text = split(F("text"))
     return SearchHeadline(
-        text, query, config=SEARCH_CONFIG, start_sel=_START, stop_sel=_STOP, highlight_all=True
+        Coalesce(words, text) if words else text,
+        query,
+        config=SEARCH_CONFIG,
+        start_sel=_START,
+        stop_sel=_STOP,
+        highlight_all=True,
     )
 
 
@@ -78,19 +74,13 @@ class Highlighter:
             lexemes.update(variant)
         self.lexemes = sorted(lexemes)
         self._only_in_runs = {each for each in lexemes if (each,) not in self._by_start[each]}
-        self._lexeme = cache(self._find_lexeme)
+        self._of_token: dict[str, str] = {}
 
-    @property
-    def has_only_words(self) -> bool:
-        """Whether none of the lexemes can come from a number, its unit or the letters beside it."""
-        short = (
-            each for each in self.lexemes if len(each) < 3 and each not in self._only_in_runs & STOP_WORDS
-        )
-        return (
-            "".join(self.lexemes).isalpha()
-            and not any(short)
-            and read_units().lexemes.isdisjoint(self.lexemes)
-        )
+    def restore_words(self, marked: str, pieces: list[str]) -> Marked:
+        """The paragraph's text, from its gaps and words by turns and the headline of the words."""
+        whole = pieces.copy()
+        whole[1::2] = marked.split(" ") if len(pieces) > 1 else ()
+        return self._without_strays("".join(whole)) if self._only_in_runs else "".join(whole)
 
     def restore(self, marked: str, text: str) -> Marked:
         """The paragraph's own text, marked where the headline of its split text is."""
@@ -125,12 +115,16 @@ class Highlighter:
             parts[2 * place + 1] = _START + parts[2 * place + 1] + _STOP
         return "".join(parts)
 
-    def _find_lexeme(self, token: str) -> str:
+    def _lexeme(self, token: str) -> str:
         """A marked token has one of the query's lexemes, and a stem differs from its word only at the end."""
-        plain = token.casefold()
-        if not plain.isascii():
-            plain = re.sub("[\u0300-\u036f]", "", normalize("NFKD", plain))
-        return max(self.lexemes, key=lambda lexeme: (Prefix.similarity(plain, lexeme), -len(lexeme)))
+        if token not in self._of_token:
+            plain = token.casefold()
+            if not plain.isascii():
+                plain = re.sub("[\u0300-\u036f]", "", normalize("NFKD", plain))
+            self._of_token[token] = max(
+                self.lexemes, key=lambda each: (Prefix.similarity(plain, each), -len(each))
+            )
+        return self._of_token[token]
 
 
 def unmarked(text: str) -> Marked:

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from search.engine import matching
-from search.engine.results.snippets import Highlighter
+from search.engine.results import passages
 from search.engine.search import Criteria, run_search
 from search.models import GlossaryEntry, Paragraph
 
@@ -116,7 +116,7 @@ def test_plain_words_are_marked_as_they_would_be_after_the_tokenizer(library, mo
     def check(q):
         quick = snippets(q)
         with monkeypatch.context() as patch:
-            patch.setattr(Highlighter, "has_only_words", False)
+            patch.setattr(passages, "cut_at_words", lambda text, starts: None)
             assert snippets(q) == quick
 
     check()
