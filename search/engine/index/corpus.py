@@ -54,7 +54,11 @@ class Corpus:
 
     @property
     def shares(self) -> list[store.Share]:
-        return store.layout(self.key, self.specs)
+        return store.layout(self.key, self.specs).shares
+
+    @property
+    def possible_words(self) -> list[str]:
+        return store.layout(self.key, self.specs).possible_words
 
     @cached_property
     def is_most_of_table(self) -> bool:

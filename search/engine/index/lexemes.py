@@ -32,6 +32,9 @@ SELECT array_agg(key), tsvector_to_array(
 """
 
 
+_LABELS = "SELECT key FROM jsonb_each_text(public.specr_names()) WHERE lower(value) <> 'issuer'"
+
+
 class Notation(NamedTuple):
     """A quantity, a designation or a pair such as Class A: its one lexeme, and where it stands."""
 
@@ -45,6 +48,9 @@ class Analysis(NamedTuple):
     notations: tuple[Notation, ...]
 
 
+_common: dict[str, Analysis] = {}
+
+
 def analyse(texts: list[str]) -> dict[str, Analysis]:
     return {
         text: Analysis(tuple(words), _notations(tail)) for text, tail, words in fetch_rows(_ANALYSE, [texts])
@@ -56,7 +62,14 @@ def _notations(tail: str) -> tuple[Notation, ...]:
 
 
 def analyses_of(texts: Iterable[str]) -> dict[str, Analysis]:
-    return get_or_load("analyses", texts, analyse)
+    found = {text: _common.get(text.lower()) if text.isascii() else None for text in texts}
+    others = [text for text, analysis in found.items() if analysis is None]
+    return found | get_or_load("analyses", others, analyse)  # type: ignore[return-value]
+
+
+def keep_analyses(words: list[str]) -> None:
+    """Of words in lower case, for as long as the process runs. A query of those then needs no statement."""
+    _common.update(analyse(words))
 
 
 def lexemes_of(texts: Iterable[str]) -> dict[str, Lexemes]:
@@ -73,6 +86,12 @@ class Units(NamedTuple):
     spellings: frozenset[str]
     # The words that the tokenizer reads in place of a unit or sign.
     lexemes: frozenset[str]
+
+
+@cached(lambda: None)
+def read_labels() -> frozenset[str]:
+    """The words that make a notation with a letter after them, as in Class A."""
+    return frozenset(label for (label,) in fetch_rows(_LABELS))
 
 
 @cached(lambda: None)

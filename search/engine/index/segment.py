@@ -68,8 +68,8 @@ class Segment:
         self.docs = keys.astype(np.min_scalar_type(max(self.size, SEGMENT_SIZE)))
 
     def _keep_words(self, words: dict[str, int], numbers_by_slot: list[NDArray[np.int64]]) -> None:
-        self._words = sorted(map(sys.intern, words))
-        places = _numbers(self._words, words).argsort()
+        self.words = sorted(map(sys.intern, words))
+        places = _numbers(self.words, words).argsort()
         keys = np.concatenate([places.take(numbers) << 16 | n for n, numbers in enumerate(numbers_by_slot)])
         keys.sort()
         self._word_edges = keys.searchsorted(np.arange(len(words) + 1) << 16).astype(np.int32)
@@ -77,12 +77,12 @@ class Segment:
 
     def words_starting(self, prefix: str, selected: NDArray[np.bool_]) -> Iterable[str]:
         """The words that one of the selected slots has."""
-        first, stop = (bisect_left(self._words, edge) for edge in (prefix, prefix + chr(sys.maxunicode)))
+        first, stop = (bisect_left(self.words, edge) for edge in (prefix, prefix + chr(sys.maxunicode)))
         if first == stop or selected.all():
-            return self._words[first:stop]
+            return self.words[first:stop]
         edges = self._word_edges[first : stop + 1]
         is_selected = selected.take(self._word_slots[edges[0] : edges[-1]])
-        return compress(self._words[first:stop], np.logical_or.reduceat(is_selected, edges[:-1] - edges[0]))
+        return compress(self.words[first:stop], np.logical_or.reduceat(is_selected, edges[:-1] - edges[0]))
 
     def move_to_disk(self) -> None:
         """Read the arrays from a nameless file, of which the system keeps in memory what it has room for."""

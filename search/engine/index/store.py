@@ -56,14 +56,39 @@ class Share(NamedTuple):
     selected: NDArray[np.bool_]
 
 
+class Words:
+    """Those of all segments."""
+
+    def __init__(self) -> None:
+        self._known: set[str] = set()
+        # Replaced and never changed, since searches that are under way read it.
+        self.sorted: list[str] = []
+
+    def add(self, words: list[str]) -> None:
+        if new := [word for word in words if word not in self._known]:
+            self._known.update(new)
+            self.sorted = sorted(self.sorted + new)
+
+    def keep_only(self, lists: Iterable[list[str]]) -> None:
+        self._known = set().union(*lists)
+        self.sorted = [word for word in self.sorted if word in self._known]
+
+
+class Layout(NamedTuple):
+    shares: list[Share]
+    # Sorted. It has other selections' words too, so it can only tell that this one lacks a word.
+    possible_words: list[str]
+
+
 _lock = Lock()
 _segments: list[Segment] = []
 # By the version of a revision's index: its segment and its slot there.
 _places: dict[int, tuple[Segment, int]] = {}
-_layouts: dict[Hashable, list[Share]] = {}
+_layouts: dict[Hashable, Layout] = {}
+_words = Words()
 
 
-def layout(key: Hashable, revisions: Sequence[Selected]) -> list[Share]:
+def layout(key: Hashable, revisions: Sequence[Selected]) -> Layout:
     """Loads the revisions that no segment has. `key` names this very sequence of versions."""
     if (known := _layouts.get(key)) is not None:
         return known
@@ -74,13 +99,14 @@ def layout(key: Hashable, revisions: Sequence[Selected]) -> list[Share]:
                 _add(Segment(read_indexes(batch)))
         if len(_layouts) >= _MOST_LAYOUTS:
             _layouts.clear()
-        _layouts[key] = shares = _locate(revisions)
-        return shares
+        _layouts[key] = found = Layout(_locate(revisions), _words.sorted)
+        return found
 
 
 def clear() -> None:
     with _lock:
         _drop(list(_segments))
+        _words.keep_only([])
 
 
 def _make_room(revisions: Sequence[Selected]) -> None:
@@ -93,6 +119,7 @@ def _make_room(revisions: Sequence[Selected]) -> None:
         superseded = [each for each in _segments if 2 * _paragraphs_among(each, wanted) < each.size]
         if _is_full() or _bytes_of(superseded) > _SPARE_BYTES:
             _drop(superseded)
+            _words.keep_only(segment.words for segment in _segments)
 
 
 def _is_full() -> bool:
@@ -122,6 +149,7 @@ def _batches(revisions: Sequence[Selected]) -> Iterator[list[int]]:
 
 def _add(segment: Segment) -> None:
     _segments.append(segment)
+    _words.add(segment.words)
     _places.update((version, (segment, slot)) for slot, version in enumerate(segment.versions))
     if _is_full():
         try:

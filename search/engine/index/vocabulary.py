@@ -1,8 +1,9 @@
 """The words of the searched specs as written: the source of corrections, compounds and substrings."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -22,9 +23,24 @@ _COMPOUNDS = "-"
 
 def hyphenations(corpus: Corpus, word: str) -> list[str]:
     """`mockups` gives `mock-ups` if the specs write `mock-up`."""
-    compounds = _words(corpus, _COMPOUNDS + word[0].lower())
-    halves = _halves(word)
-    return [f"{first}-{rest}" for first, rest in halves if compounds.starting(f"-{first}-{rest[:2]}")]
+    possible = corpus.possible_words
+    return [
+        f"{first}-{rest}"
+        for first, rest in _halves(word)
+        if _has_start(possible, start := f"{_COMPOUNDS}{first}-{rest[:2]}") and _words(corpus, start)
+    ]
+
+
+def may_be_one_word(corpus: Corpus, first: str, second: str) -> bool:
+    """False if no word starts as the two would together, which spares a statement to stem that."""
+    start = (first + second[:2]).lower()
+    return not start.isascii() or len(start) < SHORTEST_WORD or _has_start(corpus.possible_words, start)
+
+
+def commonest_words(corpus: Corpus, count: int) -> list[str]:
+    """By the number of segments that have them."""
+    counts = Counter(chain.from_iterable(share.segment.words for share in corpus.shares))
+    return list(islice((word for word, _ in counts.most_common() if not word.startswith(_COMPOUNDS)), count))
 
 
 def guesses(corpus: Corpus, word: str) -> Iterator[list[str]]:
@@ -50,6 +66,11 @@ def guesses(corpus: Corpus, word: str) -> Iterator[list[str]]:
 
 def words_containing(corpus: Corpus, letters: str) -> list[str]:
     return [word for word in _words(corpus, "") if letters in word and not word.startswith(_COMPOUNDS)]
+
+
+def _has_start(words: list[str], start: str) -> bool:
+    place = bisect_left(words, start)
+    return place < len(words) and words[place].startswith(start)
 
 
 def _halves(word: str) -> list[tuple[str, str]]:

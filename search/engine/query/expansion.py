@@ -12,7 +12,7 @@ from search.domain.section_numbers import canonical_section
 from search.engine.index.corpus import Corpus
 from search.engine.index.lexemes import Lexemes, analyses_of, lexemes_of, read_units
 from search.engine.index.postings import Postings, read_postings
-from search.engine.index.vocabulary import guesses, hyphenations
+from search.engine.index.vocabulary import guesses, hyphenations, may_be_one_word
 from search.engine.query.glossary import Glossary
 from search.engine.query.notation import as_sought
 from search.engine.query.syntax import Query, Token, TokenKind
@@ -160,7 +160,12 @@ def _spellings(drafts: list[_Draft], runs: list[list[_Draft]], corpus: Corpus) -
             yield from (_Spelling(draft, other) for other in hyphenations(corpus, text))
     for pair in (pair for run in runs for pair in pairwise(run)):
         first, second = pair[0].token, pair[1].token
-        if first.kind is TokenKind.WORD and (closed := first.text + second.text).isalpha():
+        closed = first.text + second.text
+        if (
+            first.kind is TokenKind.WORD
+            and closed.isalpha()
+            and may_be_one_word(corpus, first.text, second.text)
+        ):
             searched = [draft for draft in pair if draft.token.kind is TokenKind.WORD]
             yield from (_Spelling(draft, closed, span=len(searched)) for draft in searched)
 

@@ -6,15 +6,16 @@ from itertools import groupby
 from typing import NamedTuple
 
 from search.domain.issuers import KNOWN_ISSUERS, NUMBER_THEIR_PARTS, SHARE_ANSI_NUMBERS
-from search.engine.index.lexemes import Analysis, Lexemes, Notation, analyses_of
+from search.engine.index.lexemes import Analysis, Lexemes, Notation, analyses_of, read_labels
 
 _EDITION = re.compile(r"(?P<standard>/(?P<issuer>[a-z]+)?.*\d[a-z]{0,2})-(?P<year>(?:19|20)?\d\d)[a-z]?")
 _DESIGNATION = re.compile(r"/(?P<issuer>[a-z]+)/(?P<core>[a-z]+\d.*)")
 # NEMA 5-15 is a plug.
 _NO_SHORT_YEARS = NUMBER_THEIR_PARTS | {"MIL", "NEMA", "SD"}
-# Most queries have no number, letter or "not", and are spared a statement.
+# Most queries have no number, no "not" and no label with a letter, and are spared a statement.
+_BEFORE_LETTER = re.compile(r'\b([a-z]+)[ :"-]+(?=(?:[a-z]|[ivx]+[ab]?)\b)')
 _MAY_HAVE_NOTATION = re.compile(
-    r"[^ -/:-~]|\b(?:[a-z]|[ivx]+[ab]?|not|zero|one|two|three|ten|eleven|twelve|half|quarter"
+    r"[^ -/:-~]|\b(?:not|zero|one|two|three|ten|eleven|twelve|half|quarter"
     r"|(?:twen|thir|fou?r|fi[vf]|six|seven|eigh|nin)(?:e|t|e?teen|e?ty)?)\b(?<!\bfor)|_",
     re.IGNORECASE,
 )
@@ -30,7 +31,10 @@ class Sought(NamedTuple):
 
 
 def notations_in(text: str) -> tuple[Notation, ...]:
-    return analyses_of([text])[text].notations if _MAY_HAVE_NOTATION.search(text) else ()
+    lettered = _BEFORE_LETTER.findall(text.lower())
+    if _MAY_HAVE_NOTATION.search(text) or (lettered and not read_labels().isdisjoint(lettered)):
+        return analyses_of([text])[text].notations
+    return ()
 
 
 def choose(notations: Iterable[Notation]) -> list[Sought]:
