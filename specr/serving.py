@@ -51,6 +51,8 @@ class _Gunicorn(BaseApplication):
         connections.close_all()
         gc.collect()
         gc.freeze()
+        # A search makes some thousands of objects, and frees nearly all of them without the collector.
+        gc.set_threshold(20_000)
         if _GLIBC:
             _GLIBC.malloc_trim(0)
         return application

@@ -15,6 +15,7 @@ from django.urls import path
 
 from search.api.search import search
 from search.engine.index import postings
+from search.engine.query import expansion
 from specr.urls import urlpatterns as specr_urls
 
 _PLAIN = """
@@ -43,8 +44,11 @@ def solr(request: HttpRequest) -> HttpResponse:
 
 
 def positions(request: HttpRequest) -> HttpResponse:
-    """How many runs of words a search has the database find."""
-    with patch.object(postings, "find_phrase", wraps=postings.find_phrase) as find_phrase:
+    """How many runs of words a search has the database find, in a process that has sought none yet."""
+    with (
+        patch.object(postings, "find_phrase", wraps=postings.find_phrase) as find_phrase,
+        patch.object(expansion, "read_cached_postings", postings.read_postings),
+    ):
         search(User(is_superuser=True), request.GET)
     return HttpResponse(str(find_phrase.call_count))
 

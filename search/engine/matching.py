@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from search.engine.index.corpus import Corpus, DocIds
-from search.engine.index.postings import Postings, is_among
+from search.engine.index.corpus import Corpus, DocIds, is_among
+from search.engine.index.postings import Postings
 from search.engine.query.expansion import ExpandedQuery, Term
 
 # A binary search costs about as much as writing or reading this many cells of a table.

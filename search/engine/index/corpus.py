@@ -30,6 +30,12 @@ DocIds = NDArray[np.int32]
 _SPEC_BYTES = 700
 
 
+def is_among(values: NDArray[np.integer], ascending: NDArray[np.integer]) -> NDArray[np.bool_]:
+    if not len(ascending):
+        return np.zeros(len(values), dtype=bool)
+    return ascending.take(ascending.searchsorted(values), mode="clip") == values
+
+
 class SpecInfo(NamedTuple):
     owner: OwnerRef
     section: str

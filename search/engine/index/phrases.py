@@ -6,7 +6,7 @@ import numpy as np
 from django.db.models import Case, F, Func, Q, QuerySet, When
 from numpy.typing import NDArray
 
-from search.engine.index.corpus import Corpus, DocIds
+from search.engine.index.corpus import Corpus, DocIds, is_among
 from search.engine.index.lexemes import Lexemes
 from search.engine.index.stored import ParagraphFlag
 from search.engine.statements import (
@@ -61,8 +61,8 @@ def find_phrase(corpus: Corpus, lexemes: Lexemes, candidates: DocIds) -> tuple[M
     else:
         # The GIN index would also lead to the rows of every other project and revision.
         [(packed,)] = _among_rows(ids=array_literal(ids.tolist()), **queries)
-    found = unpack_ids(packed)
-    above, in_text = np.isin(ids, -found[found < 0]), np.isin(ids, found[found > 0])
+    found = np.sort(unpack_ids(packed))
+    above, in_text = is_among(-ids, found), is_among(ids, found)
     overflows = corpus.flags.take(candidates) & ParagraphFlag.OVERFLOWS.value > 0
     if overflows.any():
         asked = {"ids": array_literal(ids[overflows].tolist()), "words": len(lexemes)}

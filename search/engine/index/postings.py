@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from math import log
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from search.engine.index.cache import get_or_load
 from search.engine.index.corpus import Corpus, DocIds
 from search.engine.index.impacts import FULL_IMPACT, Impacts
 from search.engine.index.lexemes import Lexemes
@@ -76,10 +77,23 @@ def read_postings(corpus: Corpus, sequences: Iterable[Lexemes]) -> dict[Lexemes,
     }
 
 
-def is_among(values: NDArray[np.integer], ascending: NDArray[np.integer]) -> NDArray[np.bool_]:
-    if not len(ascending):
-        return np.zeros(len(values), dtype=bool)
-    return ascending.take(ascending.searchsorted(values), mode="clip") == values
+def read_cached_postings(corpus: Corpus, sequences: Iterable[Lexemes]) -> dict[Lexemes, Postings]:
+    """For the glossary's terms and compounds of several words: few, and sought again and again."""
+
+    def load(missing: list[Lexemes]) -> dict[Lexemes, _Arrays]:
+        return {key: _Arrays(each.docs, each.impacts) for key, each in read_postings(corpus, missing).items()}
+
+    found = get_or_load((corpus.key, "postings"), sequences, load)
+    return {key: Postings(corpus, *arrays) for key, arrays in found.items()}
+
+
+class _Arrays(NamedTuple):
+    docs: DocIds
+    impacts: Impacts
+
+    @property
+    def nbytes(self) -> int:
+        return self.docs.nbytes + self.impacts.nbytes
 
 
 def _telling(lexemes: Lexemes) -> set[str]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from search.domain.section_numbers import canonical_section
 from search.engine.index.corpus import Corpus
 from search.engine.index.lexemes import Lexemes, analyses_of, lexemes_of, read_units
-from search.engine.index.postings import Postings, read_postings
+from search.engine.index.postings import Postings, read_cached_postings, read_postings
 from search.engine.index.vocabulary import guesses, hyphenations, may_be_one_word
 from search.engine.query.glossary import Glossary
 from search.engine.query.notation import as_sought
@@ -128,8 +128,8 @@ def expand(query: Query, corpus: Corpus, glossary: Glossary | None, *, correct: 
         for run in runs:
             _add_meanings(run, glossary)
     postings = _postings(wanted + excluded, corpus)
-    if glossary and correct and _add_corrections(wanted, postings, corpus):
-        postings = _postings(wanted + excluded, corpus)
+    if glossary and correct:
+        _add_corrections(wanted, postings, corpus)
     if not (terms := _terms(groups, postings)):
         return ExpandedQuery([], [], [])
     ignored = [draft.token.text for draft in wanted if draft.token.kind is TokenKind.IGNORED]
@@ -213,11 +213,13 @@ def _add_meanings(run: list[_Draft], glossary: Glossary) -> None:
 
 def _postings(drafts: list[_Draft], corpus: Corpus) -> dict[Lexemes, Postings]:
     searched = [draft for draft in drafts if draft.is_searched]
-    candidates = [candidate.lexemes for draft in searched for candidate in draft.candidates]
-    return read_postings(corpus, [draft.lexemes for draft in searched] + candidates)
+    typed = {draft.lexemes for draft in searched}
+    others = {candidate.lexemes for draft in searched for candidate in draft.candidates} - typed
+    runs = {lexemes for lexemes in others if len(lexemes) > 1}
+    return read_postings(corpus, typed | others - runs) | read_cached_postings(corpus, runs)
 
 
-def _add_corrections(drafts: list[_Draft], postings: dict[Lexemes, Postings], corpus: Corpus) -> bool:
+def _add_corrections(drafts: list[_Draft], postings: dict[Lexemes, Postings], corpus: Corpus) -> None:
     """Give each word that the specs lack in every variant the commonest of the words nearest to it."""
     lacking = [
         draft
@@ -241,8 +243,8 @@ def _add_corrections(drafts: list[_Draft], postings: dict[Lexemes, Postings], co
                 best = max(known, key=lambda guess: len(found[lexemes[guess]].text_only()))
                 correction = Substitution(word, SubstitutionKind.TYPO, best)
                 draft.candidates.append(_Candidate(lexemes[best], substitution=correction))
+                postings.update(found)
                 break
-    return bool(lacking)
 
 
 def _terms(groups: list[list[_Draft]], postings: dict[Lexemes, Postings]) -> list[Term]:

@@ -8,8 +8,7 @@ import numpy as np
 from django.db.models import Case, F, Func, OuterRef, QuerySet, Subquery, TextField, When
 from django.db.models.functions import Left
 
-from search.engine.index.corpus import DocIds, SpecInfo
-from search.engine.index.postings import is_among
+from search.engine.index.corpus import DocIds, SpecInfo, is_among
 from search.engine.query import tsquery
 from search.engine.query.expansion import ExpandedQuery, Substitution
 from search.engine.ranking.scoring import Ranking
