@@ -15,7 +15,7 @@ from django.db.models.functions import Cast
 from search.access import own_owners
 from search.documents.amended_text import Anchor, Issued, find_anchors, find_paragraph, follow, read_text
 from search.engine.index.cache import cached
-from search.engine.index.corpus import State, read_state
+from search.engine.index.selection import State, read_state
 from search.extraction.addenda.actions import Action
 from search.extraction.addenda.items import Item
 from search.extraction.addenda.places import Place, places_from_json

@@ -5,8 +5,9 @@ import logging
 from django.contrib.auth.models import User
 from django.db import Error
 
-from search.engine.index.corpus import open_corpus, read_state
+from search.engine.index.corpus import open_corpus
 from search.engine.index.lexemes import keep_analyses
+from search.engine.index.selection import read_state
 from search.engine.index.vocabulary import commonest_words
 from search.engine.query.glossary import read_glossary
 from search.engine.query.stop_words import STOP_WORDS

@@ -10,9 +10,10 @@ import numpy as np
 from django.db.models import Q
 
 from search.engine.cited import Cited, find_cited
-from search.engine.index.corpus import Corpus, DocIds, State, is_among, open_corpus, read_state
+from search.engine.index.corpus import Corpus, DocIds, is_among, open_corpus
 from search.engine.index.lookups import paragraphs_where
 from search.engine.index.postings import read_postings
+from search.engine.index.selection import State, read_state
 from search.engine.index.stored import ParagraphFlag
 from search.engine.index.substrings import containing, has_substring
 from search.engine.matching import is_in_any, matches

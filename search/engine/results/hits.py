@@ -8,7 +8,8 @@ import numpy as np
 from django.db.models import Case, F, Func, OuterRef, QuerySet, Subquery, TextField, When
 from django.db.models.functions import Left
 
-from search.engine.index.corpus import DocIds, SpecInfo, is_among
+from search.engine.index.corpus import DocIds, is_among
+from search.engine.index.selection import SpecInfo
 from search.engine.query import tsquery
 from search.engine.query.expansion import ExpandedQuery, Substitution
 from search.engine.ranking.scoring import Ranking

@@ -34,6 +34,17 @@ def test_a_small_project_among_others_has_the_same_phrases(write, found):
     assert found('"zinc coat"', projectId="Clinic") == alone == ["Zinc coat."]
 
 
+def test_a_glossary_term_is_sought_once_until_the_text_changes(write, found, monkeypatch):
+    rows = write("Zinc coat.", "Coat zinc.").current.paragraphs
+    GlossaryEntry.objects.create(terms="galvanizing, zinc coat")
+    assert found("galvanizing") == ["Zinc coat."]
+    with monkeypatch.context() as patch:
+        patch.setattr(phrases, "_through_gin_index", None)
+        assert found("galvanizing") == ["Zinc coat."]
+    rows.filter(position=2).update(text="A zinc coat too.")
+    assert sorted(found("galvanizing")) == ["A zinc coat too.", "Zinc coat."]
+
+
 def test_words_that_never_meet_need_no_statement(write, found, monkeypatch):
     write("Zinc.", "Coat.")
     monkeypatch.setattr(phrases, "_through_gin_index", None)

@@ -55,6 +55,26 @@ def test_a_snippet_is_the_text_with_nothing_live_but_marks(write, ask):
     check()
 
 
+@pytest.mark.parametrize(
+    ("query", "written"),
+    [
+        ("die", "Dying"),
+        ("sky", "skies"),
+        ("flexible", "FLEXIBILITY"),
+        ("ugly", "ugly"),
+        ("facade", "façades"),
+    ],
+)
+def test_a_word_is_marked_though_its_stem_has_other_letters(write, ask, query, written):
+    write(f"Other words, 2 “{written}” and more.")
+    assert ask(query).data[0]["snippet"] == f"Other words, 2 “<mark>{written}</mark>” and more."
+
+
+def test_hits_past_the_reranked_ones_are_marked_too(write, ask):
+    write(*(f"Zinc coats wall {number}." for number in range(60)))
+    assert {hit["snippet"][:28] for hit in ask("coat", offset=45).data} == {"Zinc <mark>coats</mark> wall"}
+
+
 def test_a_long_text_is_cut_around_the_most_words(write, ask):
     filler = "Other words stand here. " * 30
     write(f"Zinc first. {filler}Then zinc meets tin. {filler}")
