@@ -48,7 +48,9 @@ class Analysis(NamedTuple):
     notations: tuple[Notation, ...]
 
 
-_common: dict[str, Analysis] = {}
+@cached(lambda: None)
+def _kept() -> dict[str, Analysis]:
+    return {}
 
 
 def analyse(texts: list[str]) -> dict[str, Analysis]:
@@ -62,14 +64,15 @@ def _notations(tail: str) -> tuple[Notation, ...]:
 
 
 def analyses_of(texts: Iterable[str]) -> dict[str, Analysis]:
-    found = {text: _common.get(text.lower()) if text.isascii() else None for text in texts}
+    kept = _kept()
+    found = {text: kept.get(text.lower()) if text.isascii() else None for text in texts}
     others = [text for text, analysis in found.items() if analysis is None]
     return found | get_or_load("analyses", others, analyse)  # type: ignore[return-value]
 
 
 def keep_analyses(words: list[str]) -> None:
-    """Of words in lower case, for as long as the process runs. A query of those then needs no statement."""
-    _common.update(analyse(words))
+    """Of words in lower case, in one entry of the cache. A query of those then needs no statement."""
+    _kept().update(analyse(words))
 
 
 def lexemes_of(texts: Iterable[str]) -> dict[str, Lexemes]:

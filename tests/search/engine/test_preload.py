@@ -1,11 +1,10 @@
-from search.engine.index import cache, lexemes
+from search.engine.index import cache
 from search.engine.preload import preload
 
 
 def test_a_query_of_the_specs_own_words_needs_no_statement_to_stem_them(
-    write, ask, monkeypatch, django_assert_num_queries
+    write, ask, django_assert_num_queries
 ):
-    monkeypatch.setattr(lexemes, "_common", {})
     write("Zinc coats the steel.", "Paint the wall.")
     cache.clear()
     preload()
