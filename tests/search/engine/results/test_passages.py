@@ -19,7 +19,7 @@ def test_a_text_is_cut_at_whole_words_that_start_like_a_lexeme():
     assert pieces == ["", "Cure", ", secure and re-", "CURING", " 2", "cups", "."]
 
 
-@pytest.mark.parametrize("text", ["façade", "cafe\u0301", "c" * 3000])
+@pytest.mark.parametrize("text", ["façade", "cafe\u0301", "ca" * 1500])
 def test_a_text_is_left_whole_where_only_the_tokenizer_knows_its_words(text):
     assert cut_at_words(text, word_starts(("cafe",))) is None
 
