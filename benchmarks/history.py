@@ -9,13 +9,14 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
+from tests.support.embeddings import MODEL_OFF
 from tests.support.http_client import Client
 from tests.support.installation import Installation, scratch_installation
 from tests.support.paths import corpus
 from tests.support.timing import milliseconds
 
 SETS = 10
-NO_MODEL = {"SPECR_EMBEDDINGS": "false", "SPECR_WEB_PROCESSES": "1"}
+_SETTINGS = MODEL_OFF | {"SPECR_WEB_PROCESSES": "1"}
 _SIZE = """
 from specr.database import fetch_rows
 print(*fetch_rows("SELECT count(*), pg_total_relation_size('search_paragraph') FROM search_paragraph")[0])
@@ -45,7 +46,7 @@ def search_times(plain: Client, with_history: Client) -> tuple[float, float]:
 def main() -> None:
     specs = corpus() / "specs"
     files = sorted((specs / "jes-sec").iterdir())
-    with scratch_installation(**NO_MODEL) as plain, scratch_installation(**NO_MODEL) as site:
+    with scratch_installation(**_SETTINGS) as plain, scratch_installation(**_SETTINGS) as site:
         for each in (plain, site):
             each.run("import", specs / "jes-sec", "--project", "Job", "--set", "Bid Set")
         before = site.python(_SIZE).split()

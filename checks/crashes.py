@@ -14,8 +14,9 @@ from pathlib import Path
 import psutil
 
 from checks.system import family, kill, living, once_it_answers
-from checks.trial import ISSUES, NO_MODEL, Trial
+from checks.trial import ISSUES, Trial
 from checks.verdict import Verdict
+from tests.support.embeddings import MODEL_OFF
 from tests.support.installation import scratch_installation
 from tests.support.processes import eventually, postmaster
 from tests.support.timing import milliseconds
@@ -120,7 +121,7 @@ def main() -> None:
     options = parser.parse_args()
     with Verdict() as verdict, stack:
         files = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        installation = stack.enter_context(scratch_installation(**NO_MODEL))
+        installation = stack.enter_context(scratch_installation(**MODEL_OFF))
         trial = Trial(installation, stack.enter_context(installation.serving()), files, verdict)
         for victim in options.victims or strikes:
             trial.repeat(victim, options.rounds, strikes[victim], postgresql_in_undo)

@@ -10,8 +10,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from checks.trial import NO_MODEL, Trial
+from checks.trial import Trial
 from checks.verdict import Verdict
+from tests.support.embeddings import MODEL_OFF
 from tests.support.installation import Installation
 from tests.support.uploads import upload
 
@@ -78,7 +79,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=10, help="each is an import, a re-import and its undo")
     options = parser.parse_args()
     with Verdict() as verdict, small_disk() as disk, tempfile.TemporaryDirectory() as files:
-        installation = Installation(disk / "home", NO_MODEL)
+        installation = Installation(disk / "home", MODEL_OFF)
         with installation.serving() as server:
             trial = Trial(installation, server, Path(files), verdict)
             trial.repeat("full disk", options.rounds, fill_disk, fill_disk_in_undo)

@@ -18,8 +18,6 @@ from tests.support.uploads import finished_job, issue, upload
 # Sends an undo during a fault, and gives the status of the answer.
 UndoStrike = Callable[["Trial", Callable[[], int]], int]
 ISSUES = {"FIRST": issue(revised=False), "REVISED": issue(revised=True)}
-# Ranks are compared with a fresh build's, and with the model they change once a section is embedded.
-NO_MODEL = {"SPECR_EMBEDDINGS": "false"}
 SECTIONS = len(ISSUES["FIRST"])
 _QUERIES = ["sealant joint", '"provide concrete" or steel', "ASTM C905", "warrenty", "revised work"]
 _OF_PROJECT = "FROM search_spec s JOIN search_project p ON p.id = s.project_id WHERE p.name = %s"
@@ -47,6 +45,8 @@ _FORMS = f"SELECT s.section, json_build_object('title', s.title, {_DIGESTS}) {_O
 
 
 class Trial:
+    """It compares ranks, so turn the model off: with it, they change once a section is embedded."""
+
     def __init__(self, installation: Installation, server: Server, files: Path, verdict: Verdict) -> None:
         self.installation, self.server, self.files, self.verdict = installation, server, files, verdict
         self.figures: Counter[str] = Counter()

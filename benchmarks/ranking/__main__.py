@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from dataclasses import replace
 
-from tests.support.embeddings import MODEL_ON
+from tests.support.embeddings import MODEL_OFF, MODEL_ON
 from tests.support.installation import scratch_installation
 from tests.support.judged import embed_judged_documents, import_judged_documents, score_queries
 
@@ -15,7 +15,7 @@ def main() -> None:
     with scratch_installation(**MODEL_ON) as site:
         import_judged_documents(site)
         embed_judged_documents(site)
-        for title, settings in (("model on", MODEL_ON), ("model off", {"SPECR_EMBEDDINGS": "false"})):
+        for title, settings in (("model on", MODEL_ON), ("model off", MODEL_OFF)):
             with replace(site, settings=settings).serving("--no-worker") as server:
                 for name in names:
                     print(f"{name}, {title}:", score_queries(server.client(), name))

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from tempfile import gettempdir
 
+from tests.support.embeddings import MODEL_OFF
 from tests.support.installation import Installation
 from tests.support.paths import ROOT, corpus
 
@@ -16,11 +17,7 @@ SEC_FOLDERS = ("jes-sec", "ufgs-2019-sec")
 ONE_PROJECT = "jes-sec 1"
 SMALL_PROJECTS = 2000
 
-_SETTINGS = {
-    "PYTHONPATH": str(ROOT),
-    "SPECR_EMBEDDINGS": "false",
-    "SPECR_WEB_PROCESSES": "1",
-}
+_SETTINGS = MODEL_OFF | {"PYTHONPATH": str(ROOT), "SPECR_WEB_PROCESSES": "1"}
 
 
 def call(site: Installation, expression: str) -> None:

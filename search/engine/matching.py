@@ -1,5 +1,7 @@
 """The paragraphs that `search.engine.query.tsquery.matching` describes, found from the postings alone."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -31,6 +33,16 @@ def is_in_any(corpus: Corpus, docs: DocIds, lists: list[Postings]) -> NDArray[np
     for postings in lists if len(docs) else ():
         found |= is_among(docs, postings.docs)
     return found
+
+
+def have_as_typed(
+    corpus: Corpus, docs: DocIds, terms: list[Term]
+) -> Iterator[tuple[Term, NDArray[np.bool_]]]:
+    """Each term that has a substitute, with those of the paragraphs that need none for it."""
+    for term in terms:
+        typed = [variant.postings for variant in term.variants if not variant.substitution]
+        if len(typed) < len(term.variants):
+            yield term, is_in_any(corpus, docs, typed)
 
 
 def table_pays(corpus: Corpus, docs: DocIds, lists: list[Postings]) -> bool:

@@ -9,6 +9,7 @@ from uuid import UUID
 import numpy as np
 from django.db.models import Q
 
+from search.domain.wording import Span
 from search.engine.cited import Cited, find_cited
 from search.engine.index.corpus import Corpus, DocIds, is_among, open_corpus
 from search.engine.index.lookups import paragraphs_where
@@ -16,7 +17,7 @@ from search.engine.index.postings import read_postings
 from search.engine.index.selection import State, read_state
 from search.engine.index.stored import ParagraphFlag
 from search.engine.index.substrings import containing, has_substring
-from search.engine.matching import is_in_any, matches
+from search.engine.matching import have_as_typed, is_in_any, matches
 from search.engine.query import tsquery
 from search.engine.query.expansion import ExpandedQuery, expand
 from search.engine.query.glossary import read_glossary
@@ -24,10 +25,10 @@ from search.engine.query.question import read_question
 from search.engine.query.syntax import Query, read_query
 from search.engine.ranking import weights
 from search.engine.ranking.rerank import Reranker
-from search.engine.ranking.scoring import Lift, Ranking, as_typed, fold, score
+from search.engine.ranking.scoring import Lift, Ranking, fold, score
 from search.engine.ranking.vectors import Semantic, semantic_state
 from search.engine.results.hits import Hit, fetch_hits
-from search.engine.results.snippets import Highlighter, Snippet, Span, headline, mark_substring
+from search.engine.results.snippets import Highlighter, Snippet, headline, mark_substring
 from search.engine.statements import LexemeQuery
 from search.models import Revision
 from specr.accounts.caller import Caller
@@ -168,8 +169,8 @@ def _rank(found: Matches, reranker: Reranker) -> Ranking:
     corpus, expanded, docs = reranker.corpus, reranker.expanded, found.docs
     needs_all = found.mode is not Match.ANY
     lifts = np.zeros(len(docs), dtype=np.uint8)
-    if needs_all and expanded.replacements():
-        lifts[as_typed(corpus, expanded, docs)] = Lift.AS_TYPED
+    if needs_all and (typed := [having for _, having in have_as_typed(corpus, docs, expanded.terms)]):
+        lifts[np.logical_and.reduce(typed)] = Lift.AS_TYPED
     elif not needs_all and len(found.complete) < weights.ENOUGH_COMPLETE:
         lifts[docs.searchsorted(found.complete)] = Lift.RERANKED
     if found.cited.citation:

@@ -29,7 +29,7 @@ class Standard:
 
 
 @dataclass(slots=True)
-class Citation(Place):
+class CitingPlace(Place):
     edition: str
     listed: bool
     flag: str | None
@@ -86,15 +86,15 @@ class StandardsReport:
     def standards(self, rows: slice) -> Iterator[Standard]:
         return (standard for standard, _ in self._read(list(self.counts)[rows]))
 
-    def citations(self, rows: slice) -> Iterator[tuple[Standard, list[Citation]]]:
+    def citations(self, rows: slice) -> Iterator[tuple[Standard, list[CitingPlace]]]:
         """By standard, then in document order."""
         parts = covering(self.counts.items(), rows)
         for (standard, cited), part in zip(self._read(list(parts)), parts.values(), strict=True):
             yield standard, list(map(self._citation, cited[part]))
 
-    def _citation(self, row: _Stored) -> Citation:
+    def _citation(self, row: _Stored) -> CitingPlace:
         at = place(self.heads[row.revision_id], row)
-        return Citation(**at, edition=row.edition or UNDATED, listed=row.listed, flag=row.flag or None)
+        return CitingPlace(**at, edition=row.edition or UNDATED, listed=row.listed, flag=row.flag or None)
 
     def _read(self, keys: list[str]) -> Iterator[tuple[Standard, list[_Stored]]]:
         """Each standard with the rows of its citations."""

@@ -17,7 +17,8 @@ from specr.embeddings import files, model
 
 # Outlasts a run, and holds the model and the vectors of the judged documents.
 CACHE = Path(os.environ.get("SPECR_TEST_CACHE") or platformdirs.user_cache_dir("specr-tests"))
-# For an installation that should have the model.
+# Settings for an installation.
+MODEL_OFF = {"SPECR_EMBEDDINGS": "false"}
 MODEL_ON = {"SPECR_EMBEDDINGS": "true", "SPECR_MODEL_FOLDER": str(CACHE / "model")}
 
 

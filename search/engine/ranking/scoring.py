@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from search.engine.index.corpus import Corpus, DocIds
 from search.engine.index.impacts import FULL_IMPACT
 from search.engine.index.postings import Postings
-from search.engine.matching import is_in_any, lists_of, table_pays
+from search.engine.matching import lists_of, table_pays
 from search.engine.query.expansion import ExpandedQuery
 from search.engine.ranking import weights
 from search.engine.ranking.rerank import Reranker, Texts
@@ -82,13 +82,6 @@ class Lift(IntEnum):
     # Unnumbered text that shares the label of a cited paragraph.
     UNDER_CITED = 3
     CITED = 4
-
-
-def as_typed(corpus: Corpus, expanded: ExpandedQuery, docs: DocIds) -> NDArray[np.bool_]:
-    found = np.ones(len(docs), dtype=bool)
-    for term in (term for term in expanded.terms if any(each.substitution for each in term.variants)):
-        found &= is_in_any(corpus, docs, [each.postings for each in term.variants if not each.substitution])
-    return found
 
 
 def best_first(scores: Scores, start: int, stop: int) -> Places:

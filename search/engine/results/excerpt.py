@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
-Span = tuple[int, int]
+from search.domain.wording import Span
 
 SNIPPET_CHARACTERS = 300
 _LEAD_IN_CHARACTERS = 60

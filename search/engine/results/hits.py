@@ -8,13 +8,14 @@ import numpy as np
 from django.db.models import Case, F, Func, OuterRef, QuerySet, Subquery, TextField, When
 from django.db.models.functions import Left
 
+from search.domain.wording import Span
 from search.engine.index.corpus import DocIds, is_among
 from search.engine.index.selection import SpecInfo
 from search.engine.query import tsquery
 from search.engine.query.expansion import ExpandedQuery, Substitution
 from search.engine.ranking.scoring import Ranking
 from search.engine.results import passages, snippets
-from search.engine.results.excerpt import SNIPPET_CHARACTERS, Span
+from search.engine.results.passages import VariantImpacts
 from search.engine.results.snippets import Marked, Snippet
 from search.engine.results.substitutes import needed_substitutes
 from search.engine.statements import LexemeQuery, Slot, Statement, array_literal
@@ -23,9 +24,6 @@ from specr.database import has_id
 
 _PREVIEW_CHARACTERS = 200
 _NO_SNIPPET = Snippet("")
-
-# By term, by variant and by paragraph.
-_Impacts = list[list[list[int]]]
 
 
 class Hit(NamedTuple):
@@ -93,11 +91,11 @@ def _read_texts(ids: list[int], known: Mapping[int, str]) -> dict[int, str]:
 
 
 def _with_headlines(
-    ranking: Ranking, docs: DocIds, texts: dict[int, str], impacts: _Impacts
+    ranking: Ranking, docs: DocIds, texts: dict[int, str], impacts: VariantImpacts
 ) -> dict[int, tuple[Snippet, Sequence[Any]]]:
     """Each paragraph's snippet and columns."""
     highlighter, asked = snippets.Highlighter(ranking.expanded), ranking.reranker.question.quantities
-    cuts = dict(zip(texts, _cuts(ranking, docs, list(texts.values()), impacts), strict=True))
+    cuts = dict(zip(texts, passages.cut_texts(ranking, docs, list(texts.values()), impacts), strict=True))
     found = _marked_rows(
         ids=array_literal(texts),
         words=array_literal(f'"{" ".join(pieces[1::2])}"' if pieces else "NULL" for pieces in cuts.values()),
@@ -113,33 +111,7 @@ def _with_headlines(
     return rows
 
 
-def _cuts(ranking: Ranking, docs: DocIds, texts: list[str], impacts: _Impacts) -> list[list[str] | None]:
-    """For each paragraph, its text cut at the words that may get a mark; None if it must be read whole."""
-    starts: list[list[bytes]] = [[] for _ in texts]
-    # A long text is cut near the quantity that is asked for, and only the tokenizer finds that.
-    answering = [each.impacts_at(docs).tolist() for each in ranking.reranker.answers]
-    whole = {at for found in answering for at in _in_text(found) if len(texts[at]) > SNIPPET_CHARACTERS}
-    for term, by_variant in zip(ranking.expanded.terms, impacts, strict=True):
-        for variant, found in zip(term.variants, by_variant, strict=True):
-            if not (having := _in_text(found)):
-                continue
-            if not passages.are_plain_words(variant.lexemes):
-                whole.update(having)
-                continue
-            own = passages.word_starts(variant.lexemes)
-            for at in having:
-                starts[at] += own
-    return [
-        None if at in whole else passages.cut_at_words(snippets.unmarked(text), starts[at])
-        for at, text in enumerate(texts)
-    ]
-
-
-def _in_text(impacts: list[int]) -> list[int]:
-    return [at for at, impact in enumerate(impacts) if impact & 1]
-
-
-def _missing(expanded: ExpandedQuery, impacts: _Impacts, is_cited: list[bool]) -> list[list[str]]:
+def _missing(expanded: ExpandedQuery, impacts: VariantImpacts, is_cited: list[bool]) -> list[list[str]]:
     """The terms that each paragraph lacks. The place that a citation names lacks none."""
     missing: list[list[str]] = [[] for _ in is_cited]
     for term, by_variant in zip(expanded.terms, impacts, strict=True):

@@ -4,8 +4,15 @@ import re
 import string
 from collections.abc import Iterable
 
+from search.engine.index.corpus import DocIds
 from search.engine.index.lexemes import Lexemes, read_units
 from search.engine.query.stop_words import STOP_WORDS
+from search.engine.ranking.scoring import Ranking
+from search.engine.results.excerpt import SNIPPET_CHARACTERS
+from search.engine.results.snippets import unmarked
+
+# By term, by variant and by paragraph.
+VariantImpacts = list[list[list[int]]]
 
 # Only the tokenizer knows where a word with such a character ends, and how it is spelt without accents.
 _OTHER_LETTER = re.compile(r"[^\W\d_A-Za-z]|[\u0300-\u036f]")
@@ -18,7 +25,34 @@ _STEM_ENDING = 2
 _LONGEST_WORD = 2000
 
 
-def are_plain_words(lexemes: Lexemes) -> bool:
+def cut_texts(
+    ranking: Ranking, docs: DocIds, texts: list[str], impacts: VariantImpacts
+) -> list[list[str] | None]:
+    """For each paragraph, its text cut at the words that may get a mark; None if it must be read whole."""
+    starts: list[list[bytes]] = [[] for _ in texts]
+    # A long text is cut near the quantity that is asked for, and only the tokenizer finds that.
+    answering = [each.impacts_at(docs).tolist() for each in ranking.reranker.answers]
+    whole = {at for found in answering for at in _in_text(found) if len(texts[at]) > SNIPPET_CHARACTERS}
+    for term, by_variant in zip(ranking.expanded.terms, impacts, strict=True):
+        for variant, found in zip(term.variants, by_variant, strict=True):
+            if not (having := _in_text(found)):
+                continue
+            if not _are_plain_words(variant.lexemes):
+                whole.update(having)
+                continue
+            own = word_starts(variant.lexemes)
+            for at in having:
+                starts[at] += own
+    return [
+        None if at in whole else cut_at_words(unmarked(text), starts[at]) for at, text in enumerate(texts)
+    ]
+
+
+def _in_text(impacts: list[int]) -> list[int]:
+    return [at for at, impact in enumerate(impacts) if impact & 1]
+
+
+def _are_plain_words(lexemes: Lexemes) -> bool:
     """Whether none of a variant's lexemes can come from a number, its unit or the letters beside it."""
     joined = "".join(lexemes)
     return (

@@ -11,9 +11,10 @@ from django.db.models import F, Func
 from django.db.models.functions import Coalesce
 from rapidfuzz.distance import Prefix
 
+from search.domain.wording import Span
 from search.engine.index.lexemes import END_OF_WORDS, Lexemes
 from search.engine.query.expansion import ExpandedQuery
-from search.engine.results.excerpt import SNIPPET_CHARACTERS, Span, best_stretch
+from search.engine.results.excerpt import SNIPPET_CHARACTERS, best_stretch
 from search.engine.statements import LexemeQuery
 from search.models.paragraph import SEARCH_CONFIG, split
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from search.engine.index.corpus import Corpus, DocIds
-from search.engine.matching import is_in_any
+from search.engine.matching import have_as_typed, is_in_any
 from search.engine.query.expansion import ExpandedQuery, Substitution
 
 
@@ -13,11 +13,10 @@ def needed_substitutes(
 ) -> dict[Substitution, NDArray[np.bool_]]:
     """For each substitution, the paragraphs that have it in place of a term as typed."""
     found: dict[Substitution, NDArray[np.bool_]] = {}
-    for term in (term for term in expanded.terms if any(each.substitution for each in term.variants)):
-        lacks = ~is_in_any(corpus, docs, [each.postings for each in term.variants if not each.substitution])
+    for term, has_typed in have_as_typed(corpus, docs, expanded.terms):
         for variant in term.variants:
             if substitution := variant.substitution:
-                needs = lacks & is_in_any(corpus, docs, [variant.postings])
+                needs = ~has_typed & is_in_any(corpus, docs, [variant.postings])
                 found[substitution] = needs | found.get(substitution, False)
     return found
 

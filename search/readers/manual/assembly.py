@@ -9,7 +9,7 @@ from search.domain.tree import Document, Node, Notice, NoticeKind, Section
 from search.readers.addendum.document import bound_in_notice, with_narrative
 from search.readers.addendum.recognition import find_addendum
 from search.readers.lines import Line, ends_sentence, is_prose, single_spaced
-from search.readers.manual.boundaries import Boundaries, Span
+from search.readers.manual.boundaries import Boundaries, LineSpan
 from search.readers.manual.cleanup import tidy, without_unpaged_headers
 from search.readers.manual.contents import without_own_index
 from search.readers.manual.headings import (
@@ -60,7 +60,7 @@ class _Assembly:
         boundaries = Boundaries(self._lines, self._running)
         spans = boundaries.spans
         self._section_count = sum(span.is_section for span in spans)
-        for span, after in pairwise([*spans, Span(len(self._lines))]):
+        for span, after in pairwise([*spans, LineSpan(len(self._lines))]):
             lines = [line for line in self._lines[span.start : span.end] if line.text or line.marker]
             if span.is_contents:
                 self._skipped += lines
@@ -81,7 +81,7 @@ class _Assembly:
             self._notices += missing_notices(boundaries.promised, self._sections.keys())
         return Document(list(self._sections.values()), self._notices)
 
-    def _add_section(self, span: Span, lines: list[Line]) -> None:
+    def _add_section(self, span: LineSpan, lines: list[Line]) -> None:
         page = lines[0].page if lines else None
         if span.heading:
             number = span.heading.number
@@ -107,9 +107,9 @@ class _Assembly:
         if (self._skipped_contents or named_cover) and _is_cover(lines):
             self._skipped = lines + self._skipped
         elif lines:
-            self._add_section(Span(0, len(self._lines), is_section=True), lines)
+            self._add_section(LineSpan(0, len(self._lines), is_section=True), lines)
 
-    def _infer(self, number: str, title: str, span: Span) -> tuple[str, str]:
+    def _infer(self, number: str, title: str, span: LineSpan) -> tuple[str, str]:
         if number and title:
             return number, title
         pages = [self._running[line] for line in self._lines[span.start : span.end] if line in self._running]
@@ -155,7 +155,7 @@ class _Assembly:
             section.nodes[:0] = self._outside_nodes(preface, f"before {section.number}")
             self._last = section
 
-    def _add_outside(self, lines: list[Line], after: Span) -> None:
+    def _add_outside(self, lines: list[Line], after: LineSpan) -> None:
         if self._last and lines:
             attached = self._outside_nodes(lines, f"after {self._last.number}")
             self._last.nodes += attached

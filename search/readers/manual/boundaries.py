@@ -13,7 +13,7 @@ _ABOVE_HEADING = re.compile(r"(?i:division) \d\d?\b[^.]{0,60}|SECTION TABLE OF C
 
 
 @dataclass(slots=True)
-class Span:
+class LineSpan:
     """Lines `start` to `end` of a file: a section, a table of contents, or text outside both."""
 
     start: int
@@ -35,7 +35,7 @@ class Boundaries:
         self._running = running
         self._marks = Landmarks(lines)
         self._keyword_is_used = any(heading.keyword.isupper() for heading in self._marks.headings.values())
-        self.spans = [Span(0)]
+        self.spans = [LineSpan(0)]
         self.promised: list[str] = []
         # The last heading of the open section's outline.
         self._reached: tuple[int, ...] = ()
@@ -70,7 +70,7 @@ class Boundaries:
         self.spans[-1].end = len(self._lines)
         self.spans = [span for span in self.spans if span.start < span.end]
 
-    def _open(self, span: Span) -> None:
+    def _open(self, span: LineSpan) -> None:
         self.spans[-1].end = span.start
         self.spans.append(span)
         self._reached = ()
@@ -87,7 +87,7 @@ class Boundaries:
                     break
                 heading = replace(heading, title=above.text)
             start -= 1
-        self._open(Span(start, is_section=True, heading=heading, lines_above=index - start))
+        self._open(LineSpan(start, is_section=True, heading=heading, lines_above=index - start))
 
     def _is_table_of_contents(self, table: Contents) -> bool:
         """With no title, such a list is the contents only ahead of all sections; later it is a schedule."""
@@ -113,8 +113,8 @@ class Boundaries:
                 break
             end += 1
         self.promised += table.promised
-        self._open(Span(start, is_contents=True))
-        self._open(Span(end))
+        self._open(LineSpan(start, is_contents=True))
+        self._open(LineSpan(end))
         return end
 
     def _starts_section(self, index: int) -> bool:
@@ -175,7 +175,7 @@ class Boundaries:
             named.number == self._number_of(other) for other in self.spans[-3:] if other.is_section
         ):
             return
-        self._open(Span(index, is_section=True))
+        self._open(LineSpan(index, is_section=True))
 
     def _see_outline(self, index: int) -> None:
         """PART 1 opens a section that has no heading, at the start or after the end of another."""
@@ -185,7 +185,7 @@ class Boundaries:
         opens &= not self._has_section or "GENERAL" in line.text.upper()
         is_excerpt = len(self.spans) == 1 and self._marks.outline_goes_on(index)
         if not span.is_section and (opens or is_excerpt) and not self._is_index_before_heading(index):
-            self._open(Span(self._title_block_start(index) if opens else span.start, is_section=True))
+            self._open(LineSpan(self._title_block_start(index) if opens else span.start, is_section=True))
         self._reached = numbers
 
     def _see_end(self, index: int) -> None:
@@ -194,7 +194,7 @@ class Boundaries:
             span.is_section = self._has_section = True
         if span.is_section and not self._continues_outline(index):
             span.closing_number, span.is_closed = self._marks.ends[index], True
-            self._open(Span(index + 1))
+            self._open(LineSpan(index + 1))
 
     def _is_index_before_heading(self, index: int) -> bool:
         """Headings with no sentence among them, and then a section's own heading."""
@@ -210,7 +210,7 @@ class Boundaries:
             index -= 1
         return index
 
-    def _number_of(self, span: Span) -> str:
+    def _number_of(self, span: LineSpan) -> str:
         heading = span.heading or heading_in_running(self._running.get(self._lines[span.start], []))
         return heading.number if heading else ""
 
