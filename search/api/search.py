@@ -32,6 +32,9 @@ from specr.database import read_snapshot
 
 MAX_HITS = 100
 _NODE_TYPES = [kind.value for kind in NodeType]
+_IN_EVERY_HIT = ("paragraphId", "specSection", "label", "text")
+# A brief hit has these only where they are true or not empty.
+_WARNINGS = ("amendedBy", "hidden", "recognized", "missing", "substitutes")
 
 
 def _words(**options: Any) -> serializers.ListField:
@@ -69,6 +72,9 @@ class SearchCriteria(ScopeInput):
 
 class SearchInput(SearchCriteria):
     counts = serializers.BooleanField(default=False, help_text="Count by division, section, PART and owner.")
+    brief = serializers.BooleanField(
+        default=False, help_text="Only each hit's id, citation, owner's name, text and any warnings."
+    )
     limit = limit_field(20, MAX_HITS)
     offset = offset_field(MAX_OFFSET)
 
@@ -102,6 +108,14 @@ class HitSerializer(serializers.Serializer):
     substitutes = SubstituteSerializer(many=True, help_text="What it has in place of the words as typed.")
     copies = serializers.IntegerField(help_text="The paragraphs that it stands for: 1 unless folded.")
     amendedBy = amended_by_field()
+    ownerName = serializers.CharField(help_text="Only in a brief hit.")
+    below = serializers.CharField(help_text="Only in a brief hit on a heading: the start of the text below.")
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        fields = super().get_fields()
+        for name, field in fields.items():
+            field.required = name in _IN_EVERY_HIT
+        return fields
 
 
 class QueryReadingSerializer(serializers.Serializer):
@@ -191,6 +205,16 @@ def hit_json(hit: Hit) -> dict[str, Any]:
     }
 
 
+def _brief_json(hit: Hit, full: dict[str, Any]) -> dict[str, Any]:
+    brief = {name: full[name] for name in _IN_EVERY_HIT} | {"ownerName": hit.spec.owner.name}
+    before, _, below = hit.snippet.text.partition(f"{hit.text} — ")
+    if below and not before:
+        brief["below"] = below
+    if hit.copies > 1:
+        brief["copies"] = hit.copies
+    return brief | {name: full[name] for name in _WARNINGS if full[name]}
+
+
 def _explanation_json(found: SearchResult) -> dict[str, Any]:
     expanded, cited = found.expanded, found.matches.cited
     return {
@@ -240,6 +264,7 @@ def _with_anchors(reply: Reply, options: Mapping[str, Any]) -> ToolResult:
     anchors = [
         {"section": hit["specSection"], "specId": hit["specId"], "paragraphId": hit["paragraphId"]}
         for hit in reply.data
+        if "specId" in hit
     ]
     return replace(present_json(reply, options), meta={"specr/anchors": anchors})
 
@@ -253,9 +278,10 @@ def _with_anchors(reply: Reply, options: Mapping[str, Any]) -> ToolResult:
     public=True,
 )
 @read_snapshot()
-def search(*, caller: Caller, counts: bool, limit: int, offset: int, **criteria: Any) -> Reply:
+def search(*, caller: Caller, counts: bool, brief: bool, limit: int, offset: int, **criteria: Any) -> Reply:
     """Find the paragraphs of construction specifications that answer a query, best first.
 
+    Agents should set `brief` to true: the reply is far shorter, and `get_paragraph` gives the rest of a hit.
     Cite a hit by its `specSection` and `label`; the addenda in its `amendedBy` govern over its text.
     Where `meta.match` is `any`, only `meta.complete` paragraphs have all the words, and each hit's `missing`
     lists those that it lacks.
@@ -267,7 +293,8 @@ def search(*, caller: Caller, counts: bool, limit: int, offset: int, **criteria:
     if counts:
         meta["counts"] = _counts_json(found)
     amendments, hits = Amendments(caller, criteria.get("set"), found.state), found.hits(offset, limit)
-    return Reply([hit_json(hit) | {"amendedBy": amended_by_of_hit(amendments, hit)} for hit in hits], meta)
+    rows = [hit_json(hit) | {"amendedBy": amended_by_of_hit(amendments, hit)} for hit in hits]
+    return Reply(list(map(_brief_json, hits, rows)) if brief else rows, meta)
 
 
 class SearchViewSet(OperationViewSet):

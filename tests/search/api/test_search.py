@@ -34,6 +34,26 @@ def starts(answer):
     return sorted(hit["text"].split()[0] for hit in answer.data)
 
 
+def test_a_brief_hit_has_its_citation_and_only_the_warnings_that_apply(api, sealants):
+    full, brief = (api.call("search_library", q="color joint", brief=it) for it in (False, True))
+    assert brief.meta == full.meta
+    assert [hit.pop("paragraphId") for hit in brief.data] == [hit["paragraphId"] for hit in full.data]
+    by_start = {hit["text"].split()[0]: hit for hit in brief.data}
+    assert by_start["Tape"] == {
+        "specSection": "09 29 00",
+        "label": full.data[brief.data.index(by_start["Tape"])]["label"],
+        "text": TAPE,
+        "ownerName": "Clinic",
+        "missing": ["color"],
+    }
+    assert by_start["Name"].keys() == {"specSection", "label", "text", "ownerName", "hidden"}
+
+
+def test_a_brief_hit_on_a_heading_shows_what_is_below(api, sealants):
+    hits = api.call("search_library", q="warranty", brief=True).data
+    assert {hit["text"]: hit.get("below") for hit in hits} == {"WARRANTY": WARRANTY, WARRANTY: None}
+
+
 def test_a_hit_has_every_field(api, sealants):
     answer = api.call("search_library", q="the silicones")
     [hit] = answer.data
