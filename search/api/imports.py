@@ -38,6 +38,9 @@ class SetInput(serializers.Serializer):
 
 
 class UploadInput(OwnerInput, SetInput):
+    projectId = serializers.CharField(
+        source="project", required=False, max_length=200, initial="Trial", help_text="Its id or name."
+    )
     dryRun = serializers.BooleanField(
         source="dry_run", default=False, help_text="Only report what would change."
     )

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, cast
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 from rest_framework import serializers
 
+from specr.api.arguments import prepared
 from specr.api.operations import Operation
 from specr.api.schemas import Mapper, input_schema, object_of, reply_fields
 
@@ -53,8 +54,32 @@ class OperationSchema(Mapper):
                 parameters.append(parameter)
         return parameters
 
+    def get_operation(self, *args: Any, **options: Any) -> Any:
+        described = super().get_operation(*args, **options)
+        for parameter in described["parameters"] if described and "parameters" in described else ():
+            # Under `schema`, clients would spread an object's keys over the query string.
+            if parameter["schema"].get("type") == "object":
+                parameter["content"] = {
+                    "application/json": {"schema": parameter.pop("schema"), "example": {}}
+                }
+        return described
+
     def get_request_serializer(self) -> Any:
-        return self.operation.input
+        """What the path does not hold. /docs fills its form from the examples, or else with "string"."""
+        schema, fields = input_schema(self.operation.input), prepared(self.operation.input).fields
+        properties = {
+            name: field
+            for name, field in schema.get("properties", {}).items()
+            if f"{{{name}}}" not in self.operation.path
+        }
+        if not properties:
+            return None
+        required = [name for name in schema.get("required", ()) if name in properties]
+        for name, field in properties.items():
+            if name not in required and "default" not in field:
+                field["example"] = fields[name].initial or ""
+        body = {"type": "object", "properties": properties} | ({"required": required} if required else {})
+        return dict.fromkeys(self.map_parsers(), body)
 
     def get_response_serializers(self) -> Any:
         failures = {

@@ -21,6 +21,10 @@ def rest_operations():
     return {found["operationId"]: found for path in openapi()["paths"].values() for found in path.values()}
 
 
+def schema_of(parameter):
+    return parameter.get("schema") or parameter["content"]["application/json"]["schema"]
+
+
 def test_openapi_is_valid_with_no_warnings():
     call_command("spectacular", "--validate", "--fail-on-warn", stdout=io.StringIO())
     validate_openapi(openapi())
@@ -58,7 +62,7 @@ def test_rest_and_mcp_publish_the_same_arguments(name):
     }
     parameters = {
         tool.renames.get(found["name"], found["name"]): (
-            found["schema"]
+            schema_of(found)
             | ({"default": tool.defaults[found["name"]]} if found["name"] in tool.defaults else {}),
             found.get("required", False),
         )
@@ -83,13 +87,13 @@ def test_validation_draws_the_line_where_the_schema_does(name):
     _, operation = tools.published()[name]
     for parameter in rest_operations()[name].get("parameters", []):
         field = prepared(operation.input).fields[parameter["name"]]
-        for value in edge_values(parameter["schema"]):
+        for value in edge_values(schema_of(parameter)):
             try:
                 field.run_validation(value)
                 accepted = True
             except ValidationError:
                 accepted = False
-            assert accepted == Draft202012Validator(parameter["schema"]).is_valid(value), (parameter, value)
+            assert accepted == Draft202012Validator(schema_of(parameter)).is_valid(value), (parameter, value)
 
 
 def test_search_keeps_the_contracts_enum_and_cap():
