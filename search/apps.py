@@ -15,6 +15,11 @@ class SearchConfig(SiteApp):
         *(f"{verb}_{kind}" for verb in ("add", "change", "delete") for kind in ("library", "project")),
         *("import_specs", "delete_spec", "share_with_anyone"),
     )
+    tool_group = "specs"
+    tool_instructions = (
+        "SpecR finds where a construction specification says something. Start with search_library; "
+        "read the whole requirement with get_paragraph; cite a hit as its specSection and label."
+    )
 
     def has_public_data(self) -> bool:
         # Models cannot be imported before the apps are loaded.

@@ -24,6 +24,7 @@ class MenuEntry(NamedTuple):
     permissions: tuple[str, ...] = ()
     # Parameters of the current page that the link keeps.
     keeps: tuple[str, ...] = ()
+    namespace: str = "admin:"
 
     def item(self, request: HttpRequest, address: str) -> dict[str, str]:
         kept = urlencode({name: request.GET[name] for name in self.keeps if name in request.GET})
@@ -73,7 +74,7 @@ class SpecrAdminSite(UnfoldAdminSite):
 
     def get_sidebar_list(self, request: HttpRequest) -> list[dict[str, Any]]:
         paths = {
-            entry: reverse(f"admin:{entry.url_name}")
+            entry: reverse(entry.namespace + entry.url_name)
             for entries in self.menus.values()
             for entry in entries
             if not entry.permissions or any(map(request.user.has_perm, entry.permissions))

@@ -13,6 +13,9 @@ class SiteApp(AppConfig):
 
     # What the role "editor" may do in this app, as codenames.
     editor_permissions: tuple[str, ...] = ()
+    # The name by which an MCP client asks for its tools alone, and what it is told about them.
+    tool_group: str
+    tool_instructions: str
 
     def has_public_data(self) -> bool:
         """Whether a caller with no token has anything to see."""

@@ -11,5 +11,14 @@ RATE_LIMIT = setting("SPECR_RATE_LIMIT", 30_000, "Requests a minute for each use
 ANONYMOUS_RATE_LIMIT = setting(
     "SPECR_ANONYMOUS_RATE_LIMIT", 1200, "Requests a minute for each address that reads with no token."
 )
+REGISTRATION_RATE_LIMIT = setting(
+    "SPECR_REGISTRATION_RATE_LIMIT", 10, "Connectors that one address may register in a minute."
+)
+CONNECTOR_TOKEN_MINUTES = setting(
+    "SPECR_CONNECTOR_TOKEN_MINUTES", 60, "Minutes after which a connector must renew its token."
+)
+CONNECTOR_IDLE_DAYS = setting(
+    "SPECR_CONNECTOR_IDLE_DAYS", 30, "Days without use after which a connector must sign in again."
+)
 LOGIN_FAILURES = setting("SPECR_LOGIN_FAILURES", 5, "Failed logins for one name and address before a pause.")
 LOGIN_PAUSE_MINUTES = setting("SPECR_LOGIN_PAUSE_MINUTES", 5, "Length of that pause.")

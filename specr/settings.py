@@ -5,8 +5,10 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import dj_database_url
+from django.conf import global_settings
 
 from specr import limits
+from specr.accounts.oauth.config import OAUTH2_PROVIDER  # noqa: F401
 from specr.config import SetupError, setting
 from specr.home import stored_secret_key
 from specr.postgres.cluster import DATABASE_URL, private_cluster
@@ -43,7 +45,7 @@ CORS_ALLOWED_ORIGINS = setting(
 )
 CORS_URLS_REGEX = r"^(?!/admin/)"
 CORS_ALLOW_HEADERS = ["accept", "authorization", "content-type", "mcp-protocol-version"]
-CORS_EXPOSE_HEADERS = ["content-disposition", "retry-after"]
+CORS_EXPOSE_HEADERS = ["content-disposition", "retry-after", "www-authenticate"]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _behind_tls
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _behind_tls
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if _behind_tls else 0
@@ -101,6 +103,7 @@ INSTALLED_APPS = [
     "corsheaders",
     "drf_spectacular",
     "drf_spectacular_sidecar",
+    "oauth2_provider",
     "pgtrigger",
     "procrastinate.contrib.django",
     # After the apps whose admin pages it replaces.
@@ -156,6 +159,9 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
+PASSWORD_HASHERS = [*global_settings.PASSWORD_HASHERS, "specr.accounts.oauth.credentials.ClientSecretHasher"]
+# It warns that a connector may redirect to http. Registration allows that only on localhost.
+SILENCED_SYSTEM_CHECKS = ["oauth2_provider.W008"]
 LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"
 CSRF_FAILURE_VIEW = "specr.views.stale_page"

@@ -62,7 +62,7 @@ def _entrance_page(request: HttpRequest, status: int, title: str, text: str, but
     return render(request, "admin/entrance_notice.html", context, status=status)
 
 
-def no_such_page(request: HttpRequest, target: str) -> HttpResponse:
+def no_such_page(request: HttpRequest, **in_path: str) -> HttpResponse:
     raise Http404
 
 

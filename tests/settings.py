@@ -12,4 +12,4 @@ atexit.register(shutil.rmtree, os.environ["SPECR_HOME"], ignore_errors=True)
 
 from specr.settings import *  # noqa: E402, F403
 
-PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher", *PASSWORD_HASHERS]  # noqa: F405

@@ -21,6 +21,10 @@ class Usage(NamedTuple):
     requests: int
     seconds_left: float
 
+    @property
+    def wait(self) -> float:
+        return max(self.seconds_left, 1)
+
 
 def counting(caller: str) -> str:
     """SQL that counts a request and returns the Usage, for the caller that the given SQL selects."""
@@ -38,18 +42,28 @@ def client_address(request: HttpRequest) -> str:
     return BaseThrottle().get_ident(request)  # type: ignore[arg-type]
 
 
+def address_of(request: HttpRequest) -> str:
+    """The name under which requests with no user are counted."""
+    return f"address {client_address(request)[:64]}"
+
+
+def count_request(caller: str, counted: Usage | None = None) -> Usage:
+    """A token's request is `counted` by the statement that looks it up, which saves a round trip."""
+    usage = counted or Usage(*fetch_rows(counting("SELECT %s::text"), [caller])[0])
+    if usage.requests == 1:
+        fetch_rows(_FORGET)
+    return usage
+
+
 class SharedRateLimit(BaseThrottle):
     def allow_request(self, request: Request, view: Any) -> bool:
         if request.user.is_authenticated:
             caller, limit = str(request.user.pk), limits.RATE_LIMIT
         else:
-            caller, limit = f"address {client_address(request)[:64]}", limits.ANONYMOUS_RATE_LIMIT
-        # A token's request is counted by the statement that looks it up, which saves a round trip.
+            caller, limit = address_of(request), limits.ANONYMOUS_RATE_LIMIT
         counted: Any = request.auth
-        self.usage = counted or Usage(*fetch_rows(counting("SELECT %s::text"), [caller])[0])
-        if self.usage.requests == 1:
-            fetch_rows(_FORGET)
+        self.usage = count_request(caller, counted)
         return self.usage.requests <= limit
 
     def wait(self) -> float:
-        return max(self.usage.seconds_left, 1)
+        return self.usage.wait

@@ -80,6 +80,8 @@ class Operation:
     status: int
     # Callers with no token may call it, and see what is public.
     public: bool
+    # Of the app that declares it.
+    app_name: str
 
     def __call__(self, caller: Caller, arguments: Mapping[str, Any]) -> Reply:
         """Run with arguments under their REST names, as JSON values or a query string's."""
@@ -113,7 +115,8 @@ def operation(
     """Publish a function over REST and MCP. It takes `caller` and each input field's `source`, by keyword."""
 
     def register(function: Callable[..., Reply]) -> Operation:
-        _registered.append(Operation(function, path, input, output, meta, tool, method, status, public))
+        app = function.__module__.partition(".")[0]
+        _registered.append(Operation(function, path, input, output, meta, tool, method, status, public, app))
         return _registered[-1]
 
     return register

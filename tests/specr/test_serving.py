@@ -34,10 +34,12 @@ def over_http(installation, server):
     return streamable_http_client(f"{server.url}/mcp", http_client=client)
 
 
-def over_stdio(installation, server):
+def over_stdio(installation, server, *options):
     program, *arguments = installation.program
     environment = installation.environment | {"SPECR_TOKEN": server.token}
-    parameters = StdioServerParameters(command=program, args=[*arguments, "stdio_server"], env=environment)
+    parameters = StdioServerParameters(
+        command=program, args=[*arguments, "stdio_server", *options], env=environment
+    )
     return stdio_client(parameters, errlog=subprocess.DEVNULL)
 
 
@@ -62,6 +64,15 @@ def test_the_official_client_lists_and_calls_the_tools(site, transport):
             assert refused.content[0].text.startswith("limit:")
 
     anyio.run(converse)
+
+
+def test_stdio_offers_one_group_of_tools(site):
+    async def converse():
+        async with over_stdio(*site, "--tools=ckan") as streams, ClientSession(*streams) as session:
+            await session.initialize()
+            return {tool.name.partition("_")[0] for tool in (await session.list_tools()).tools}
+
+    assert anyio.run(converse) == {"ckan", "sparql"}
 
 
 def test_a_get_on_mcp_ends_at_once(site):
@@ -118,4 +129,4 @@ def test_a_killed_server_leaves_no_process_either(installation):
 
 def test_the_deployment_check_is_clean_behind_tls(installation):
     behind_tls = Installation(installation.home, {"SPECR_PUBLIC_URL": "https://specs.example.com"})
-    assert "no issues (0 silenced)" in behind_tls.run("check", "--deploy", "--fail-level=WARNING")
+    assert "no issues (1 silenced)" in behind_tls.run("check", "--deploy", "--fail-level=WARNING")

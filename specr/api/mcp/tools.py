@@ -6,7 +6,6 @@ from threading import Condition
 from typing import Any
 
 import cachetools
-from rest_framework.exceptions import NotFound
 
 from specr.accounts.caller import Caller
 from specr.api.arguments import field_names, refuse_unknown, validate
@@ -52,8 +51,6 @@ def _arguments_schema(tool: Tool, operation: Operation) -> Schema:
 
 def call(caller: Caller, name: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
     """The result of `tools/call`, as it goes on the wire."""
-    if name not in published():
-        return failed(NotFound(f"No tool is named {name[:80]!r}."))
     tool, operation = published()[name]
     rest_names = {tool.renames.get(field, field): field for field in field_names(operation.input)}
     try:

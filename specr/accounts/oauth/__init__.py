@@ -1,0 +1,1 @@
+"""OAuth for MCP connectors, on django-oauth-toolkit."""
