@@ -12,7 +12,7 @@ DROP_HELPERS = """
 DROP FUNCTION public.specr_read_labels, public.specr_read_numbers, public.specr_with_unit,
     public.specr_section, public.specr_as_written, public.specr_notation, public.specr_read_as,
     public.specr_cut, public.specr_name, public.specr_unit, public.specr_value, public.specr_names,
-    public.specr_units
+    public.specr_units, public.specr_worths
 """
 
 

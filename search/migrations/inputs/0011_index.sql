@@ -53,27 +53,26 @@ BEGIN
                    (least(length(ts_filter(search_vector, '{a}')), 255) / 5)::smallint AS opening,
                    search_vector, node_type, article_kind
             FROM search_paragraph WHERE revision_id = revision
-        ), posting AS (
-            SELECT ordinal, (word).lexeme, CASE
-                -- Most lexemes occur once.
-                WHEN cardinality((word).positions) = 1 THEN CASE ascii((word).weights[1])
-                    WHEN 65 THEN CASE WHEN (word).positions[1] <= opening THEN 32 ELSE 1 END
-                    WHEN 66 THEN 256 WHEN 67 THEN 2048 ELSE 8192 END
-                ELSE least(cardinality(array_positions((word).weights, 'A'))
-                           - least(width_bucket(opening, (word).positions), 7), 31)
-                    + 32 * least(width_bucket(opening, (word).positions), 7)
-                    + CASE WHEN (word).weights[cardinality((word).weights)] = 'A' THEN 0 ELSE
-                        256 * least(cardinality(array_positions((word).weights, 'B')), 7)
-                        + 2048 * least(cardinality(array_positions((word).weights, 'C')), 3)
-                        + 8192 * least(cardinality(array_positions((word).weights, 'D')), 3) END
-                END AS frequencies
-            FROM (SELECT ordinal, opening, unnest(search_vector) AS word FROM paragraph) AS unnested
-            UNION ALL
-            SELECT ordinal, unnest(ARRAY['type ' || node_type, 'kind ' || article_kind]), 1 FROM paragraph
         ), list AS (
-            SELECT lexeme COLLATE "C", count(*)::integer AS length,
-                   string_agg(ordinal || int2send(frequencies::smallint), '') AS packed
-            FROM posting GROUP BY 1
+            SELECT lexeme COLLATE "C", count(*)::integer AS length, string_agg(ordinal || CASE
+                -- Most lexemes occur once.
+                WHEN cardinality(positions) = 1 THEN CASE ascii(weights[1])
+                    WHEN 65 THEN CASE WHEN positions[1] <= opening THEN int2send('32') ELSE int2send('1') END
+                    WHEN 66 THEN int2send('256') WHEN 67 THEN int2send('2048') ELSE int2send('8192') END
+                ELSE int2send((least(cardinality(array_positions(weights, 'A'))
+                                     - least(width_bucket(opening, positions), 7), 31)
+                    + 32 * least(width_bucket(opening, positions), 7)
+                    + CASE WHEN weights[cardinality(weights)] = 'A' THEN 0 ELSE
+                        256 * least(cardinality(array_positions(weights, 'B')), 7)
+                        + 2048 * least(cardinality(array_positions(weights, 'C')), 3)
+                        + 8192 * least(cardinality(array_positions(weights, 'D')), 3) END)::smallint)
+                END, '') AS packed
+            FROM paragraph, unnest(search_vector) GROUP BY 1
+            UNION ALL
+            SELECT lexeme COLLATE "C", count(*)::integer, string_agg(ordinal || int2send('1'), '')
+            FROM (SELECT ordinal, unnest(ARRAY['type ' || node_type, 'kind ' || article_kind]) FROM paragraph)
+                AS kind (ordinal, lexeme)
+            GROUP BY 1
         )
         SELECT string_agg(lexeme, E'\n'), string_agg(substr(int4send(length), first_byte), ''),
                string_agg(packed, '')
@@ -84,7 +83,8 @@ BEGIN
             SELECT DISTINCT string_to_table(text, ' ') COLLATE "C" AS text
             FROM search_paragraph WHERE revision_id = revision
         ), word AS (
-            SELECT DISTINCT regexp_split_to_table(lower(text COLLATE "default"), '[^[:alpha:]]+') COLLATE "C" AS text
+            SELECT DISTINCT string_to_table(
+                regexp_replace(lower(text COLLATE "default"), '[^[:alpha:] ]+', ' ', 'g') COLLATE "C", ' ') AS text
             FROM (SELECT string_agg(text, ' ') FROM chunk) AS joined (text)
         ), compound AS (
             SELECT DISTINCT '-' || pair[1] || '-' || pair[2] COLLATE "C" AS text

@@ -92,6 +92,16 @@ SELECT jsonb_object_agg(spelling, meaning) FROM (
 ) AS names (spelling, meaning)
 $$;
 
+-- A number word, or a fraction's own character -> its value.
+CREATE FUNCTION public.specr_worths() RETURNS jsonb LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN '{"zero": 0, "a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7,
+    "eight": 8, "nine": 9, "ten": 10, "eleven": 11, "twelve": 12, "thirteen": 13, "fourteen": 14,
+    "fifteen": 15, "sixteen": 16, "seventeen": 17, "eighteen": 18, "nineteen": 19, "twenty": 20,
+    "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90,
+    "hundred": 100, "thousand": 1000, "half": 0.5, "third": 0.3333333, "quarter": 0.25, "fourth": 0.25,
+    "eighth": 0.125, "¼": 0.25, "½": 0.5, "¾": 0.75, "⅓": 0.3333333, "⅔": 0.6666667, "⅛": 0.125,
+    "⅜": 0.375, "⅝": 0.625, "⅞": 0.875}'::jsonb;
+
 -- The value of a fraction or of number words, as a decimal.
 CREATE FUNCTION public.specr_value(numeral text) RETURNS numeric
 LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
@@ -107,13 +117,7 @@ BEGIN
         RETURN replace(rtrim(split_part(numeral, '(', 2), ')'), ',', '')::numeric;
     END IF;
     FOREACH word IN ARRAY string_to_array(replace(lower(numeral COLLATE "C"), '-', ' '), ' ') LOOP
-        worth := '{"zero": 0, "a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7,
-            "eight": 8, "nine": 9, "ten": 10, "eleven": 11, "twelve": 12, "thirteen": 13, "fourteen": 14,
-            "fifteen": 15, "sixteen": 16, "seventeen": 17, "eighteen": 18, "nineteen": 19, "twenty": 20,
-            "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90,
-            "hundred": 100, "thousand": 1000, "half": 0.5, "third": 0.3333333, "quarter": 0.25, "fourth": 0.25,
-            "eighth": 0.125, "¼": 0.25, "½": 0.5, "¾": 0.75, "⅓": 0.3333333, "⅔": 0.6666667, "⅛": 0.125,
-            "⅜": 0.375, "⅝": 0.625, "⅞": 0.875}'::jsonb ->> rtrim(word, 's');
+        worth := public.specr_worths() ->> rtrim(word, 's');
         IF worth IS NULL THEN
             whole := whole + part;
             part := 0;
@@ -600,7 +604,13 @@ DECLARE
     pieces text[];
     notations text := '';
 BEGIN
-    IF NOT is_plain THEN
+    -- Most headings and titles, which every paragraph below them repeats. Each label and each number word of the
+    -- patterns above must be among these keys.
+    IF is_plain AND NOT (public.specr_names() || public.specr_worths() - 'a' || '{"not": 0}')
+        ?| string_to_array(replace(lower(body COLLATE "C"), ',', ' '), ' ')
+    THEN
+        RETURN body;
+    ELSIF NOT is_plain THEN
         IF body ~ '[^ -~]' THEN
             body := translate(body, E'\x01\x02\x03\x04\x05\x06\x07\t\n\r\u00a0\u2009\u202f‐‑–−“”″’′⁄º˚×',
                               E'             ----"""\'\'/°°x');
@@ -628,8 +638,6 @@ BEGIN
         END));
         body := pieces[1];
         notations := notations || pieces[2];
-    ELSIF is_plain AND notations = '' THEN
-        RETURN body;
     END IF;
 
     -- Each of these would join its neighbours into a compound, host, path, address, tag or entity.
@@ -637,5 +645,13 @@ BEGIN
         '-', ' '), '_', ' '), '.', ','), '/', ' '), '+', ' '), '@', ' '), '<', ' '), '&', ' '), '~', ' '),
         E'\x07', '.');
     RETURN CASE WHEN notations = '' THEN body ELSE body || E'\x06' || notations END;
+END
+$$;
+
+-- PostgreSQL cannot inline this as SQL, and would start an executor for each call.
+CREATE OR REPLACE FUNCTION public.specr_upper_headings(path text[]) RETURNS text
+LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
+BEGIN
+    RETURN array_to_string(path[:cardinality(path) - 1], ' ');
 END
 $$;

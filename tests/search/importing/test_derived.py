@@ -13,7 +13,7 @@ from tests.search.extraction.addenda.samples import SAMPLES, as_text, load, read
 PINNED = {
     "tags": (1, "46a90917d312"),
     "outline": (2, "752c7eb5be09"),
-    "index": (1, "d310ea7641e2"),
+    "index": (1, "cb7c7c5070ae"),
     "digest": (1, "c49e61e6bcb5"),
     "standards": (2, "f130fe1bdf6a"),
     "references": (1, "5981f9057064"),

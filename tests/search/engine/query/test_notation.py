@@ -279,3 +279,15 @@ def test_a_sentence_finds_itself_as_words_and_by_any_phrase(write, ask):
             assert row.filter(search_vector=LexemeQuery(f"{stems_of([word])[word][0]}:A")), word
 
     check()
+
+
+@pytest.mark.django_db
+def test_a_text_of_plain_words_is_read_as_any_other():
+    """Letters, spaces and commas alone take a short cut, which a semicolon rules out."""
+    [(source,)] = fetch_rows("SELECT prosrc FROM pg_proc WHERE proname = 'specr_split'")
+    stems = set(re.findall("[a-z]{2,}", source))
+    texts = [f"Use {stem}{end} B, {stem} not" for stem in stems for end in ("", "s", "es", "teen", "ty")]
+    texts += [text.partition(",")[0] for text in texts]
+    split = fetch_rows("SELECT specr_split(t), specr_split(t || ';') FROM unnest(%s::text[]) AS t", [texts])
+    assert sum("\x06" in plain for plain, _ in split) > 100
+    assert [plain for plain, _ in split] == [other.replace(";", "") for _, other in split]
