@@ -31,6 +31,9 @@ def main() -> None:
         sys.exit(f"specr: The database is not available: {error}")
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
+    finally:
+        # Python would spend a third of a second on collecting Django's classes before it exits.
+        gc.freeze()
 
 
 def _database(arguments: list[str]) -> AbstractContextManager[object]:

@@ -1,8 +1,9 @@
 """What every reader returns: sections as trees of plain dataclasses."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
+from operator import attrgetter
 
 
 class NodeType(StrEnum):
@@ -39,6 +40,9 @@ class Tag:
     start: int
     end: int
 
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return Tag, (self.kind, self.start, self.end)
+
 
 @dataclass(slots=True)
 class Node:
@@ -57,11 +61,23 @@ class Node:
     tags: tuple[Tag, ...] = ()
     children: list["Node"] = field(default_factory=list)
 
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """Every tree is pickled by the process that read it, and the default for slots is slow."""
+        return Node, _NODE_FIELDS(self)
+
     def walk(self) -> Iterator["Node"]:
         """This node and all below it, in reading order."""
-        yield self
-        for child in self.children:
-            yield from child.walk()
+        return _walk([self])
+
+
+_NODE_FIELDS = attrgetter(*(one.name for one in fields(Node)))
+
+
+def _walk(nodes: list[Node]) -> Iterator[Node]:
+    waiting = nodes[::-1]
+    while waiting:
+        yield (node := waiting.pop())
+        waiting += node.children[::-1]
 
 
 @dataclass(slots=True)
@@ -78,8 +94,7 @@ class Section:
     is_addendum: bool = False
 
     def walk(self) -> Iterator[Node]:
-        for node in self.nodes:
-            yield from node.walk()
+        return _walk(self.nodes)
 
 
 class NoticeKind(StrEnum):

@@ -5,7 +5,6 @@ from uuid import UUID
 
 from search.domain.tree import Section
 from search.extraction.addenda.actions import Action
-from search.extraction.addenda.items import find_items
 from search.extraction.addenda.places import places_json
 from search.importing.paragraphs import Issue
 from search.models import Amendment, AmendmentEdit, Revision, Spec
@@ -15,6 +14,9 @@ from specr.accounts.caller import Caller
 def write_items(revision: Revision, tree: Section, issue: Issue) -> None:
     if not revision.is_addendum:
         return
+    # Its patterns take a tenth of a second to compile, and few imports hold an addendum.
+    from search.extraction.addenda.items import find_items
+
     Amendment.objects.filter(revision=revision).delete()
     Amendment.objects.bulk_create(
         Amendment(

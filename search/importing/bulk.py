@@ -1,6 +1,7 @@
 """Bulk writing, which the ORM does slowly or not at all."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any
 
 from django.apps import apps
@@ -13,13 +14,19 @@ _FEW_ROWS = 2000
 
 def copy_into(model: type[Model], names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """Insert rows of the named fields with one COPY."""
-    fields: list[Any] = [model._meta.get_field(name) for name in names]
-    columns = ", ".join(connection.ops.quote_name(field.column) for field in fields)
-    statement = f"COPY {model._meta.db_table} ({columns}) FROM STDIN (FORMAT BINARY)"
+    statement, types = _copy_statement(model, *names)
     with connection.cursor() as cursor, connection.wrap_database_errors, cursor.copy(statement) as copy:
-        copy.set_types([field.db_type(connection).partition("(")[0] for field in fields])
+        copy.set_types(types)
         for row in rows:
             copy.write_row(row)
+
+
+@cache
+def _copy_statement(model: type[Model], *names: str) -> tuple[str, list[str]]:
+    fields: list[Any] = [model._meta.get_field(name) for name in names]
+    columns = ", ".join(connection.ops.quote_name(field.column) for field in fields)
+    types = [field.db_type(connection).partition("(")[0] for field in fields]
+    return f"COPY {model._meta.db_table} ({columns}) FROM STDIN (FORMAT BINARY)", types
 
 
 def is_outage(error: Exception) -> bool:

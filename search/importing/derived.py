@@ -37,6 +37,8 @@ class StoredSection(NamedTuple):
     revision: Revision
     tree: Section
     issue: Issue
+    # It has just been stored, so nothing derived from it is there to replace.
+    is_new: bool = False
 
 
 @dataclass(frozen=True)
@@ -65,11 +67,12 @@ def findings(
         results = extract(list(section.tree.walk()), kinds)
         if complete:
             complete(section.revision, section.issue, results)
-        rows = []
+        rows, key = [], section.revision.pk
         for found in results:
             row, uuid = section.issue[found.position]
-            rows.append((section.revision.pk, uuid, row.label, row.hidden, *values(found)))
-        model._default_manager.filter(revision=section.revision).delete()
+            rows.append((key, uuid, row.label, row.hidden, *values(found)))
+        if not section.is_new:
+            model._default_manager.filter(revision=section.revision).delete()
         if rows:
             copy_into(model, [*copied, *own], rows)
 
@@ -78,7 +81,7 @@ def findings(
 
 def _digest(section: StoredSection) -> None:
     # Pages are left out, since a paragraph that slid onto the next one has not changed.
-    text = [row._replace(page=None).content for row in rows_of(section.issue)]
+    text = [(row if row.page is None else row._replace(page=None)).content for row in rows_of(section.issue)]
     record = RevisionDigest(revision=section.revision, digest=sha256(to_json(text)).hexdigest())
     RevisionDigest.objects.bulk_create(
         [record], update_conflicts=True, unique_fields=["revision"], update_fields=["digest"]
@@ -99,7 +102,7 @@ DERIVATIONS = {
         2, findings(RegisterEntry, find_register_items, number_submittals), needs_tags=True
     ),
     # The items of an addendum. Where they apply is worked out when they are read.
-    "amendments": Derivation(1, lambda section: write_items(*section)),
+    "amendments": Derivation(1, lambda section: write_items(section.revision, section.tree, section.issue)),
     "unedited": Derivation(2, findings(UneditedParagraph, lambda nodes, kinds: find_leftovers(nodes))),
 }
 
@@ -132,7 +135,7 @@ def refresh(
     section: StoredSection, rows: list[Row], versions: Mapping[str, int], *, has_tags: bool = True
 ) -> None:
     """Bring up to date a section whose text stays as it is, given its tree's rows. Hold the spec's lock."""
-    revision, tree, stored = section
+    revision, tree, stored = section.revision, section.tree, section.issue
     issue = {row.position: (row, stored[row.position][1]) for row in rows}
     if issue != stored or is_due("index", versions):
         write_paragraphs(revision, issue, replace=True)

@@ -2,11 +2,10 @@
 
 import datetime
 from collections.abc import Collection
+from functools import cache
 from itertools import count
 
 from django.db import transaction
-from django.db.models import F, OuterRef, Subquery
-from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from search.models import DocumentSet, ImportJob, Owner, Revision, SetEntry, Spec
@@ -93,11 +92,24 @@ def enter(
 
 def update_current(spec_ids: Collection[int]) -> None:
     """The one writer of `Spec.current`. Call it after writing the specs' entries."""
-    specs = Spec.objects.filter(pk__in=spec_ids)
+    ids = list(spec_ids)
     # Locked first, so that the update sees the entries of whoever it had to wait for.
-    list(specs.select_for_update(no_key=True).order_by("pk").values_list("pk"))
-    standing = SetEntry.objects.filter(spec=OuterRef("pk")).standing()
-    specs.update(
-        current=Subquery(standing.values("revision")),
-        title=Coalesce(Subquery(standing.values("revision__title")), F("title")),
+    fetch_rows(
+        "SELECT FROM search_spec WHERE id = ANY (%s) ORDER BY id FOR NO KEY UPDATE", [ids], prepared=False
     )
+    standing, parameters = _standing_entries()
+    # At most one entry stands. `max` gives a row also for a spec that has none.
+    fetch_rows(
+        "UPDATE search_spec AS spec SET (current_id, title) = ("
+        " SELECT max(revision), coalesce(max(title), spec.title)"
+        f" FROM ({standing}) AS standing (spec_id, revision, title) WHERE spec_id = spec.id"
+        ") WHERE id = ANY (%s)",
+        [*parameters, ids],
+        prepared=False,
+    )
+
+
+@cache
+def _standing_entries() -> tuple[str, tuple[object, ...]]:
+    """As SQL, which the ORM takes longer to write than PostgreSQL to run."""
+    return SetEntry.objects.standing().values("spec", "revision", "revision__title").query.sql_with_params()

@@ -23,8 +23,7 @@ def write_paragraphs(revision: Revision, issue: Issue, *, replace: bool) -> None
     """The database indexes them as they are written."""
     if replace:
         revision.paragraphs.all().delete()
+    key = revision.pk
     copy_into(
-        Paragraph,
-        ["revision", "uuid", *Row._fields],
-        ((revision.pk, uuid, *row) for row, uuid in issue.values()),
+        Paragraph, ["revision", "uuid", *Row._fields], ((key, uuid, *row) for row, uuid in issue.values())
     )

@@ -1,9 +1,10 @@
 """A section's rows as a revision: their UUIDs, and their one stored copy."""
 
+import os
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
-from uuid import UUID, uuid4
+from uuid import UUID
 
 from django.db.models import Count
 
@@ -38,7 +39,8 @@ class Draft:
         if spec:
             self._add_returning(spec, uuids)
         self._is_known = len(uuids) == len(rows)
-        self.issue = {row.position: (row, uuids.get(row.position) or uuid4()) for row in rows}
+        unused = _random_uuids(len(rows) - len(uuids))
+        self.issue = {row.position: (row, uuids.get(row.position) or next(unused)) for row in rows}
 
     def store(self, spec: Spec, origin: Origin) -> Revision:
         """A revision that has this very text serves again, with its own source file."""
@@ -56,7 +58,7 @@ class Draft:
             source_name=origin.name,
         )
         write_paragraphs(revision, self.issue, replace=False)
-        derive(StoredSection(revision, self.section, self.issue), {})
+        derive(StoredSection(revision, self.section, self.issue, is_new=True), {})
         return revision
 
     def _add_returning(self, spec: Spec, uuids: dict[int, UUID]) -> None:
@@ -90,6 +92,12 @@ class Draft:
             if _has_content(stored, self.rows) and [uuid for _, uuid in stored.values()] == uuids:
                 return revision
         return None
+
+
+def _random_uuids(count: int) -> Iterator[UUID]:
+    """As `uuid4` makes them, but with one system call: each call hands the GIL to another writer."""
+    random = os.urandom(16 * count)
+    return (UUID(bytes=random[at : at + 16], version=4) for at in range(0, len(random), 16))
 
 
 def _has_content(issue: Issue, rows: list[Row]) -> bool:

@@ -2,14 +2,20 @@
 
 from collections.abc import Iterable
 
-from django.db.models import Case, F, When
-
 from search.extraction.article_kinds import ArticleKind
 from search.extraction.registers import RegisterItem
 from search.extraction.submittals.numbering import LoggedRow, earlier_numbers
 from search.importing.paragraphs import Issue
-from search.models import RegisterEntry, Revision, Spec, SubmittalCounter
+from search.models import Revision, Spec, SubmittalCounter
 from specr.database import fetch_rows
+
+_NUMBERED = f"""
+SELECT revision_id, {", ".join(LoggedRow._fields)} FROM search_registerentry
+WHERE revision_id = ANY (ARRAY(SELECT id FROM search_revision WHERE spec_id = %(spec)s))
+  AND number IS NOT NULL
+ORDER BY revision_id <> %(own)s, revision_id <> (SELECT current_id FROM search_spec WHERE id = %(spec)s),
+         revision_id DESC, position
+"""
 
 
 def number_submittals(revision: Revision, issue: Issue, items: Iterable[RegisterItem]) -> None:
@@ -29,14 +35,7 @@ def number_submittals(revision: Revision, issue: Issue, items: Iterable[Register
 
 def _numbered_rows(revision: Revision) -> tuple[list[LoggedRow], list[LoggedRow]]:
     """Those that it follows (its own, when it is reindexed), and those of other revisions, even undone."""
-    nearest = Case(
-        When(revision=revision, then=0), When(revision=F("revision__spec__current"), then=1), default=2
-    )
-    stored = (
-        RegisterEntry.objects.filter(revision__spec=revision.spec_id, number__isnull=False)
-        .order_by(nearest, "-revision", "position")
-        .values_list("revision", *LoggedRow._fields)
-    )
+    stored = fetch_rows(_NUMBERED, {"spec": revision.spec_id, "own": revision.pk}, prepared=False)
     previous: list[LoggedRow] = []
     older: list[LoggedRow] = []
     first = None

@@ -14,15 +14,14 @@ _MARK = re.compile(f"([{MARKS}])")
 
 def resolve(marked: str) -> tuple[str, tuple[Tag, ...]]:
     """The text with single spaces, and its tags in order. A span still open ends with the text."""
-    pieces = _MARK.split(marked)
-    if len(pieces) == 1:
+    if not any(map(marked.__contains__, MARKS)):
         return " ".join(marked.split()), ()
     kept: list[str] = []
     length = 0
     space_due = False
     opened: list[tuple[TagKind, int]] = []
     spans = []
-    for piece in pieces:
+    for piece in _MARK.split(marked):
         if piece in _KINDS:
             opened.append((_KINDS[piece], length))
         elif piece == CLOSE:

@@ -52,12 +52,13 @@ class Walk:
         self._depth -= 1
 
     def _content(self, element: Element, name: str) -> None:
-        if element.text:
-            self._line.write(element.text)
-        for child in element:
+        if text := element.text:
+            self._line.write(text)
+        # Most have no children, and lxml is slow to start an iteration.
+        for child in element if len(element) else ():
             self.visit(child)
-            if child.tail:
-                self._line.write(child.tail)
+            if tail := child.tail:
+                self._line.write(tail)
 
     def _skip(self, element: Element, name: str) -> None:
         pass
