@@ -7,9 +7,8 @@ import pytest
 
 from specr.api.mcp import tools
 from specr.config import declared
+from tests.support.manual import PAGES, USER_PAGES, anchors, links
 from tests.support.paths import ROOT
-
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def test_the_settings_page_has_every_setting_and_no_other():
@@ -25,11 +24,20 @@ def test_the_settings_page_has_every_setting_and_no_other():
 
 
 def test_every_tool_is_described():
-    manual = "".join(page.read_text() for page in PAGES)
+    manual = "".join(page.read_text() for page in USER_PAGES)
     assert [name for name in tools.published() if f"`{name.removeprefix('ckan_')}`" not in manual] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_links_lead_to_files_and_headings(page):
+    def leads_somewhere(link):
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        return target.exists() and (not anchor or anchor in anchors(target))
+
+    assert [link for link in links(page) if "://" not in link and not leads_somewhere(link)] == []
+
+
+def test_the_readme_lists_every_page():
+    listed = {ROOT / link.partition("#")[0] for link in links(ROOT / "README.md")}
+    assert set(PAGES) - listed == {ROOT / "README.md"}
