@@ -127,5 +127,4 @@ def test_an_admin_address_opens(site, example):
 def test_commands_run(site, example):
     assert not re.search("server_url|endpoint_url", example), "This would call a portal. Mark it as not run."
     output = site.run(example)
-    assert '"data":[]' not in output
-    assert "No hits" not in output
+    assert not re.search(r'"data":\[\]|"isError":true|No hits', output)
