@@ -3,10 +3,12 @@
 from typing import TypeVar
 
 from django.contrib.auth.models import User
+from django.contrib.postgres.expressions import ArraySubquery
 from django.db.models import Q, QuerySet
 
 from search.models import Library, Owner, Project, Share, Spec
 from specr.accounts.caller import Caller
+from specr.database import has_id
 
 OwnerType = TypeVar("OwnerType", Library, Project)
 IMPORT_PERMISSION = "search.import_specs"
@@ -73,5 +75,7 @@ def _shared_with(caller: Caller, model: type[OwnerType], **level: bool) -> Q:
         return Q(pk__isnull=True)
     kind = str(model._meta.model_name)
     groups = User.groups.through.objects.filter(user=caller.pk).values("group")
-    shares = Share.objects.filter(Q(user=caller.pk) | Q(group__in=groups), **level)
-    return Q(pk__in=shares.values(kind)) | Q(created_by=caller.pk)
+    # As arrays, each list is worked out once and looked up in an index. As joins they scan every share.
+    held = Q(user=caller.pk) | Q(has_id(ArraySubquery(groups), "group"))
+    shares = Share.objects.filter(held, **{f"{kind}__isnull": False}, **level).values(kind)
+    return Q(has_id(ArraySubquery(shares))) | Q(created_by=caller.pk)
