@@ -15,10 +15,12 @@ _LINK = RegexValidator(r"^(https?://[\w.:\[\]-]+|\{url\})/\S*\Z", "Start with ht
 
 
 class Portal(models.Model):
-    name = models.CharField(max_length=200, help_text="Accepted as server_url, in any case.")
-    url = models.CharField("URL", max_length=500, help_text="The address under which its API stands.")
+    name = models.CharField(max_length=200, help_text="People and programs choose the portal by this name.")
+    url = models.CharField(
+        "URL", max_length=500, help_text="The portal's address, such as https://data.example.org."
+    )
     country = models.CharField(max_length=100, blank=True, help_text="In English, such as Italy.")
-    language = models.CharField(max_length=20, blank=True, help_text="A code, such as it.")
+    language = models.CharField(max_length=20, blank=True, help_text="A language code, such as en or it.")
     api_path = models.CharField(
         "API path",
         max_length=200,
@@ -29,17 +31,17 @@ class Portal(models.Model):
         max_length=500,
         blank=True,
         validators=[_LINK],
-        help_text="A dataset's page, with {id} or {name}. Empty means {url}/dataset/{name}.",
+        help_text="A dataset's page, with {id} or {name}. The default is {url}/dataset/{name}.",
     )
     organization_link = models.CharField(
         "organisation link",
         max_length=500,
         blank=True,
         validators=[_LINK],
-        help_text="Empty means {url}/organization/{name}.",
+        help_text="An organisation's page. The default is {url}/organization/{name}.",
     )
     may_be_private = models.BooleanField(
-        default=True, help_text="Allow this scheme, host and port to be an address that is not public."
+        default=True, help_text="Let SpecR call this address even if it is on a private network."
     )
 
     # What the last check found.

@@ -45,7 +45,7 @@ def find_site(server_url: str) -> Site:
     if not address.scheme and not set(".:") & set(address.netloc):
         raise _unknown("No registered portal has this name.")
     if address.site in NOT_CKAN:
-        raise NotCkan(f"{address.site} {NOT_CKAN[address.site]}, so these tools cannot search it.")
+        raise NotCkan(f"{address.site} {NOT_CKAN[address.site]}, so SpecR cannot search it.")
     return Site(address.url)
 
 

@@ -38,6 +38,7 @@ class VersionedForm(forms.ModelForm):
         )
         # A form that comes back with an error still shows the old values, so it keeps its old version.
         self.version = self.data.get(VERSION_FIELD, "") if self.is_bound else self.current_version
+        self.is_stale = self.version != self.current_version
 
     def clean(self) -> dict[str, Any] | None:
         try:

@@ -28,6 +28,7 @@ class PortalAdmin(ModelAdmin):
     list_display = ["name", "url", "country", "language", "datasets", "boolean_queries", "state"]
     list_filter = ["country"]
     search_fields = ["name", "url", "country"]
+    search_help_text = "Name, URL or country"
     readonly_fields = ["state", "checked_at", "version", "datasets", "has_datastore", "boolean_queries"]
     fieldsets = [
         (None, {"fields": ["name", "url", "country", "language", "may_be_private"]}),
@@ -36,6 +37,9 @@ class PortalAdmin(ModelAdmin):
     ]
     actions = ["check_now"]
     actions_submit_line = ["save_and_check"]
+
+    def get_fieldsets(self, request: HttpRequest, obj: Portal | None = None) -> Any:
+        return self.fieldsets if obj else self.fieldsets[:-1]
 
     def get_urls(self) -> list[URLPattern]:
         page = path("search/", self.admin_site.admin_view(search_page), name="ckan_portal_search")

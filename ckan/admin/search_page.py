@@ -17,18 +17,18 @@ from specr.errors import Refusal
 
 _RESULTS = 20
 _LINES = {
-    "title": ("Title", "The field's weight, times the share of the terms that it holds."),
-    "notes": ("Description", "As for the title."),
-    "tags": ("Tags", "As for the title."),
-    "organization": ("Organisation", "As for the title."),
-    "holder": ("Holder", "As for the title."),
-    "publisher": ("Publisher", "As for the title."),
-    "rare_terms": ("Rare terms", "Terms that few datasets hold count for more, and so do repeated ones."),
-    "title_focus": ("Title focus", "How much of the title is the topic."),
+    "title": ("Title", "How many of your words are in the title."),
+    "notes": ("Description", "How many are in the description."),
+    "tags": ("Tags", "How many are in the tags."),
+    "organization": ("Organisation", "How many are in the organisation's name."),
+    "holder": ("Holder", "How many are in the rights holder's name."),
+    "publisher": ("Publisher", "How many are in the publisher's name."),
+    "rare_terms": ("Rare terms", "Words that few datasets have count for more, and so do repeated ones."),
+    "title_focus": ("Title focus", "How much of the title is made up of your words."),
     "all_terms": ("All terms", "Every term is somewhere in the dataset."),
     "portal_rank": ("Portal's rank", "The portal's own score, which also covers resources."),
     "place": ("Place", "The dataset is on the topic, and belongs to the place or body that was named."),
-    "meaning": ("Meaning", "How close the title is in meaning to the query, for a model that knows English."),
+    "meaning": ("Meaning", "How close the title's meaning is to your search. This works best in English."),
 }
 
 

@@ -98,7 +98,7 @@ def _follow_redirects(request: Request, private: Collection[Origin]) -> Answer:
             host = urlsplit(request.url).netloc[:100]
     except InvalidIPAddress:
         raise AddressRefused(
-            f"{host} is not a public address. A superuser can allow it with `specr add_portal`."
+            f"{host} is not a public address. An administrator can allow it under Portals."
         ) from None
     except (requests.RequestException, urllib3.exceptions.HTTPError, OSError, ValueError) as error:
         raise _network_failure(host, error) from None

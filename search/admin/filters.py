@@ -22,9 +22,12 @@ _OPTIONS = {
         "Kind of text",
         {"": "Any"} | {kind.value: _NODE_TYPES.get(kind, "Unnumbered text") for kind in NodeType},
     ),
-    "hidden": ("Notes", {"": "Searched too", "false": "Left out"}),
-    "match": ("Words", {"": "All, or else any", "all": "All", "any": "Any", "literal": "Exactly as typed"}),
-    "substitute": ("Trade words and typos", {"": "Helped", "false": "Not helped"}),
+    "hidden": ("Notes", {"": "Included", "false": "Left out"}),
+    "match": (
+        "Words",
+        {"": "All, then partial matches", "all": "All", "any": "Any", "literal": "Exactly as typed"},
+    ),
+    "substitute": ("Trade words and typos", {"": "Also search for these", "false": "Only what I typed"}),
     "correct": ("Typos", {"": "Corrected", "false": "Left as typed"}),
     "fold": ("Repeated text", {"": "Shown once", "false": "Every copy"}),
 }

@@ -28,6 +28,7 @@ class GlossaryAdmin(ModelAdmin):
     form = GlossaryEntryForm
     list_display = ["terms", "finds"]
     search_fields = ["terms", "also_finds"]
+    search_help_text = "Word or phrase"
 
     @admin.display(description="also finds", ordering="also_finds")
     def finds(self, entry: GlossaryEntry) -> str:

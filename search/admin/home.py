@@ -77,7 +77,7 @@ def _state_of_meaning(request: HttpRequest) -> str:
         total = visible.count()
         return (
             f"{total - waiting:,} of {total:,} sections are ready for ranking by meaning."
-            " The others are searchable already, and a running worker prepares them."
+            " You can already search the others by their words."
         )
     return ""
 

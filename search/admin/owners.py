@@ -40,7 +40,7 @@ class OwnerAdmin(SharingAdmin, VisibleAdmin):
     search_fields = ["name", "description"]
     search_help_text = "Name or description"
     readonly_fields = ["sections", "shared_with", "creator", "created_at"]
-    ordering = ["name", "created_at"]
+    ordering = ["name"]
     list_per_page = 25
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
@@ -49,7 +49,7 @@ class OwnerAdmin(SharingAdmin, VisibleAdmin):
         owners = visible_owners(request.user, self.model).select_related("created_by")
         shares = Prefetch("shares", Share.objects.select_related("user", "group"))
         owners = owners.annotate(section_count=Count("specs__current"), is_own=is_own)
-        return owners.prefetch_related(shares).order_by(*self.ordering)
+        return owners.prefetch_related(shares).order_by("name")
 
     def managed(self, request: HttpRequest) -> QuerySet[Any]:
         return managed_owners(request.user, self.model)
@@ -67,7 +67,7 @@ class OwnerAdmin(SharingAdmin, VisibleAdmin):
         return Spec.objects.filter(**{f"{self.opts.model_name}__in": objects})
 
     def describe_deleted(self, obj: Any, names: dict[str, str]) -> str:
-        return f"The {obj.kind} {names[str(obj.pk)]}, with all its sections, sets and history"
+        return f"The {obj.kind} {names[str(obj.pk)]}, with all its history. You cannot undo this."
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         public = ["public"] if self.model is Library and request.user.is_superuser else []
@@ -85,7 +85,7 @@ class OwnerAdmin(SharingAdmin, VisibleAdmin):
             shares_of(obj),
             label="Shared with",
             help_text="Edit lets an editor import, undo, withdraw and rename."
-            " Its creator and administrators always have access, and only they can share or delete it.",
+            " The creator and administrators always have access, and only they can share or delete.",
         )
 
     def get_form(
@@ -105,10 +105,10 @@ class OwnerAdmin(SharingAdmin, VisibleAdmin):
     @admin.display(description="shared with")
     def shared_with(self, owner: Any) -> str:
         holders = [
-            f"{user_label(share.user) if share.user else f'Group {share.group}'} ({share.level})"
+            f"{user_label(share.user) if share.user else f'Group {share.group}'}: {share.level}"
             for share in (owner.shares.all() if owner.is_own else ())
         ]
-        public = ["Anyone (read)"] if getattr(owner, "public", False) else []
+        public = ["Anyone: read"] if getattr(owner, "public", False) else []
         return lines([*public, *sorted(holders, key=str.casefold)] or ["Nobody"])
 
     @admin.display(description="created by")

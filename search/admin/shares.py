@@ -130,7 +130,7 @@ class GroupAdmin(HolderAdmin, user_admin.GroupAdmin):
         @admin.display(description="projects and libraries")
         def shared(group: Group) -> str:
             shares = ((str(one.library_id or one.project_id), one.level) for one in group.shares.all())
-            return lines(sorted(f"{names[key]} ({way})" for key, way in shares if key in names))
+            return lines(sorted(f"{names[key]}: {way}" for key, way in shares if key in names))
 
         return [*columns, shared]
 

@@ -16,14 +16,14 @@ class GlossaryEntry(models.Model):
 
     terms = models.CharField(
         max_length=500,
-        help_text="What people type, with commas between: drywall, sheetrock. "
-        "With nothing below, each of these finds the others.",
+        help_text="The words that people type, separated by commas, such as: drywall, sheetrock. "
+        "If you leave the next field empty, each of them finds the others.",
     )
     also_finds = models.CharField(
         max_length=500,
         blank=True,
-        help_text="What specifications say instead, with commas between: gypsum board. "
-        "The terms above find these, but not the reverse.",
+        help_text="The words that specifications use, separated by commas, such as: gypsum board. "
+        "A search for one of the terms above also finds these, but not the other way round.",
     )
 
     class Meta:

@@ -43,6 +43,7 @@ class Spec(DeletedInTurn):
     title = models.TextField(help_text="Of the revision that is current, or that last was.")
 
     class Meta:
+        verbose_name = "section"
         ordering = ["section", "id"]
         permissions = [("import_specs", "Can import specs")]
         constraints = [

@@ -52,9 +52,9 @@ class UserAdmin(ModelAdmin, auth_admin.UserAdmin):
             ("Advanced", {"fields": advanced, "classes": ["collapse"]}),
         ]
 
-    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
         if db_field.name != "groups":
-            return super().formfield_for_manytomany(db_field, request, **options)
+            return super().formfield_for_dbfield(db_field, request, **options)
         return db_field.formfield(
             queryset=Group.objects.order_by("name"),
             widget=forms.CheckboxSelectMultiple({"class": "choices"}),

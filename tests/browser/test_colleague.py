@@ -62,7 +62,7 @@ def test_one_project_to_read_and_one_to_edit(page):
     click(page, "Clinic")
     assert not offered(page) & {"Upload", "Delete sections…"}
     click(page, "Sharing and settings")
-    expect(page.locator("main")).to_contain_text("ana (read)")
+    expect(page.locator("main")).to_contain_text("ana: read")
     assert "Save" not in offered(page)
     page.goto(reports["Clinic"])
     assert not offered(page) & {"Undo", "Upload more"}
@@ -84,4 +84,4 @@ def test_one_project_to_read_and_one_to_edit(page):
     expect(page.locator(".shares, a[href$='/delete/']")).to_have_count(0)
     page.get_by_label("Name").fill("Depot East")
     page.get_by_role("button", name="Save", exact=True).click()
-    expect(page.get_by_role("row", name="Depot East")).to_contain_text("ana (edit)")
+    expect(page.get_by_role("row", name="Depot East")).to_contain_text("ana: edit")

@@ -21,6 +21,13 @@ document.addEventListener("change", ({ target }) => {
 // Unfold hides the page until its scripts have run, and a hidden field cannot take the focus.
 document.addEventListener("DOMContentLoaded", () => document.querySelector("[autofocus]")?.focus());
 
+// In a low window, the menu scrolls.
+document.addEventListener("DOMContentLoaded", () => {
+  const menu = document.querySelector("#sidebar .menu");
+  const current = menu?.querySelector("[aria-current]");
+  if (current && current.offsetTop > menu.clientHeight) menu.scrollTop = current.offsetTop;
+});
+
 document.addEventListener("keydown", (event) => {
   const box = document.querySelector("#content input[type=search]");
   if (event.key === "/" && box && !event.target.matches("input, textarea, select")) {

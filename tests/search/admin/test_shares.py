@@ -75,7 +75,7 @@ def test_a_new_colleague_gets_a_role_and_shares_in_one_form(admin_client):
     assert shares() == ["ana (edit) Depot", "ana (read) Clinic"]
     assert save(admin_client, page_of(User.objects.get(username="ana")), first_name="Ana").status_code == 302
     assert shares() == ["ana (edit) Depot", "ana (read) Clinic"]
-    assert "Ana (ana) (edit)" in Shown(admin_client, "/admin/search/project/").text
+    assert "Ana (ana): edit" in Shown(admin_client, "/admin/search/project/").text
 
 
 def test_an_edit_share_for_a_reader_gives_a_warning(admin_client):
@@ -104,9 +104,9 @@ def test_who_has_access_is_shown_from_each_side(admin_client):
     Project.objects.create(name="Clinic").groups.add(team)
     User.objects.filter(pk=ana.pk).update(is_active=False)
     listed = Shown(admin_client, "/admin/search/project/").text
-    assert "Group Team (read)" in listed
+    assert "Group Team: read" in listed
     assert "ana, deactivated" in listed
-    assert "Team ana, deactivated Clinic (read)" in Shown(admin_client, "/admin/auth/group/").text
+    assert "Team ana, deactivated Clinic: read" in Shown(admin_client, "/admin/auth/group/").text
     assert "ana Reader Team Deactivated" in Shown(admin_client, "/admin/auth/user/").text
     assert "Clinic, to read, in the group TeamDepot, as its creator" in Shown(admin_client, page_of(ana)).text
 

@@ -115,7 +115,7 @@ def test_deleting_counts_paragraphs_and_never_loads_them(seed):
     kept = seed(TEXT)
     path = f"/admin/search/project/{project.pk}/delete/"
     page = Shown(client, path)
-    assert "Specs: 2 Revisions: 2 Paragraphs: 602" in page.text
+    assert "Sections: 2 Revisions: 2 Paragraphs: 602" in page.text
     assert "Line" not in page.text
     with CaptureQueriesContext(connection) as captured:
         assert client.post(path, {"post": "yes"}).status_code == 302
