@@ -3,11 +3,13 @@
 from datetime import UTC, datetime
 
 import pytest
+from django.contrib import admin
 from django.contrib.auth.models import Group, User
 from django.test import Client
 
 from ckan.models import Portal
 from search.models import GlossaryEntry, Library, Project
+from specr.admin_models import ModelAdmin
 from tests.search.admin.pages import Shown
 from tests.support.forms import open_form, save
 
@@ -41,6 +43,11 @@ def test_a_stale_form_is_refused_however_often_it_is_sent(admin_client, model, v
     assert f'name="form_version" value="{older_tab.pop("form_version")[0]}"' in refused.text
     assert "changed after you opened the page" in admin_client.post(path, older_tab).text
     assert model.objects.values().get(pk=obj.pk) == saved
+
+
+def test_every_model_has_these_guards(client):
+    client.get("/admin/")
+    assert [model for model, pages in admin.site._registry.items() if not isinstance(pages, ModelAdmin)] == []
 
 
 @pytest.mark.parametrize("path", LISTS)
