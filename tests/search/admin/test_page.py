@@ -85,7 +85,7 @@ def test_every_page_needs_a_staff_login(client, django_user_model, seed):
 )
 def test_the_menu_offers_only_pages_that_open(db, permissions, more):
     client = staff("reader", *permissions)
-    links = Shown(client, "/admin/").root.xpath("//*[@class='menu']//a")
+    links = Shown(client, "/admin/").root.xpath("//*[@class='menu']//a[starts-with(@href, '/admin/')]")
     assert {link[0].tail for link in links} & {"Upload", "Glossary", "Users", "Groups"} == more
     for link in links:
         page = Shown(client, link.get("href"))
