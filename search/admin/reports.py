@@ -11,6 +11,7 @@ from search.admin.page import OWNER_PARAMETERS, AdminPage, address
 from search.api.links import spec_url
 from search.api.reports import get_references, get_register, list_standards, list_unedited
 from search.extraction.submittals.types import SubmittalType
+from search.models import Spec
 from search.reports.registers import TYPE_FILTERS, period_in_words
 from specr.api.operations import Operation
 from specr.api.rest.envelope import download_response
@@ -108,6 +109,7 @@ def _report(
 ) -> dict[str, Any]:
     if not (reply := page.ask(operation, {**page.arguments, **fixed, "limit": ROWS})):
         return {}
+    _label_namesakes(page, [*reply.data, *(one for row in reply.data for one in row.get("citations", ()))])
     near = reply.meta["notFound"]["near"] if reply.meta["notFound"] else []
     return {
         "near": [(number, page.link(section=number, division=None)) for number in near],
@@ -119,6 +121,17 @@ def _report(
         # Rows add their own ids to this: a url tag for each would double the page's time.
         "reader": spec_url("").removesuffix("/"),
     }
+
+
+def _label_namesakes(page: AdminPage, rows: list[dict[str, Any]]) -> None:
+    """A report's row has only the name of its library or project."""
+    labels = {owner["id"]: owner["label"] for owner in page.owners}
+    shared = {owner["name"] for owner in page.owners if owner["label"] != owner["name"]}
+    unclear = [row for row in rows if row.get("ownerName") in shared]
+    specs = Spec.objects.filter(uuid__in={row["specId"] for row in unclear})
+    by_spec = {str(spec.uuid): labels.get(spec.owner_id) for spec in specs}
+    for row in unclear:
+        row["ownerName"] = by_spec.get(str(row["specId"])) or row["ownerName"]
 
 
 def _tabs(

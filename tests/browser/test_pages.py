@@ -25,7 +25,7 @@ def open_first_hit(page, query):
 def test_no_page_has_a_serious_fault(page, viewport, scheme):
     page.set_viewport_size(viewport)
     page.emulate_media(color_scheme=scheme)
-    menu = page.locator("#sidebar .menu a").evaluate_all("links => links.map(link => link.pathname)")
+    menu = page.locator(".menu a[href^='/admin/']").evaluate_all("links => links.map(link => link.pathname)")
     assert len(menu) > 10
     open_first_hit(page, "sealant depth")
     others = [

@@ -87,7 +87,7 @@ def test_a_refused_query_leaves_the_section_readable(admin_client, url):
 
 
 def test_an_unknown_spec_is_not_found(admin_client):
-    assert "No spec has this id." in Shown(admin_client, spec_url(uuid4()), 404).text
+    assert "This section does not exist" in Shown(admin_client, spec_url(uuid4()), 404).text
 
 
 def test_a_citation_shows_the_whole_requirement(admin_client, url):

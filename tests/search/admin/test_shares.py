@@ -7,7 +7,7 @@ from tests.search.admin.pages import Shown, staff
 from tests.support.forms import open_form, save
 
 pytestmark = pytest.mark.django_db
-TEXT = "PART 1 GENERAL\n  1.1 SUMMARY\n    A. Vault door."
+TEXT = "PART 1 GENERAL\n  1.1 SUMMARY\n    A. Vault door in [red], to ASTM C150 and Section 09 91 00."
 
 
 def editor(name, **options):
@@ -141,4 +141,6 @@ def test_namesakes_are_told_apart_wherever_they_are_offered(admin_client, rest, 
         text = Shown(admin_client, f"/admin/{page}", 400 if page in refused else 200).text
         assert "Clinic (created by ana on " in text, page
         assert "Clinic (created by ben on " in text, page
+    for page in ("unedited/", "references/", "standards/?q=ASTM"):
+        assert "Clinic (created by ben on " in Shown(admin_client, f"/admin/{page}").texts("//main//table")[0]
     assert "Clinic (created by ana on " in rest.call("list_sections", projectId="Clinic").error
