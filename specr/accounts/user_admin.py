@@ -20,8 +20,20 @@ Fieldsets = list[tuple[str | None, dict[str, Any]]]
 admin.site.unregister([User, Group])
 
 
+class _BriefDeletion(ModelAdmin):
+    """Django would list every related row, as "User_groups object (1)" and the like."""
+
+    def describe_deleted(self, obj: Any) -> str:
+        raise NotImplementedError
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> tuple[Any, ...]:
+        _, _, permissions_lacking, protected = super().get_deleted_objects(objs, request)
+        counts = {self.opts.verbose_name_plural: len(objs)}
+        return list(map(self.describe_deleted, objs)), counts, permissions_lacking, protected
+
+
 @admin.register(User)
-class UserAdmin(ModelAdmin, auth_admin.UserAdmin):
+class UserAdmin(_BriefDeletion, auth_admin.UserAdmin):
     form = ChangeUserForm
     add_form = AddUserForm
     change_password_form = SetPasswordForm
@@ -79,6 +91,9 @@ class UserAdmin(ModelAdmin, auth_admin.UserAdmin):
         # Django's user admin would go on to a second form.
         return admin.ModelAdmin.response_add(self, request, obj, post_url_continue)
 
+    def describe_deleted(self, obj: User) -> str:
+        return f"{obj}, with their tokens and shares. Their projects stay. To keep a record, deactivate them."
+
     def delete_model(self, request: HttpRequest, obj: User) -> None:
         with keeping_an_administrator():
             super().delete_model(request, obj)
@@ -112,7 +127,7 @@ class UserAdmin(ModelAdmin, auth_admin.UserAdmin):
 
 
 @admin.register(Group)
-class GroupAdmin(ModelAdmin, auth_admin.GroupAdmin):
+class GroupAdmin(_BriefDeletion, auth_admin.GroupAdmin):
     form = GroupForm
     list_display = ["name", "member_names"]
     search_help_text = "Name"
@@ -143,6 +158,9 @@ class GroupAdmin(ModelAdmin, auth_admin.GroupAdmin):
         super().save_related(request, form, formsets, change)
         if request.user.has_perm("auth.change_user"):
             form.instance.user_set.set(form.cleaned_data["members"])
+
+    def describe_deleted(self, obj: Group) -> str:
+        return f"{obj}, with its shares. Its members lose the access that it gave them."
 
     @admin.display(description="members")
     def member_names(self, group: Group) -> str:

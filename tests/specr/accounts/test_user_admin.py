@@ -75,3 +75,9 @@ def test_users_and_groups_open_for_someone_who_may_only_view_them():
     client = staff("ben", "view_user", "view_group", groups=[group])
     assert "Custom" in Shown(client, f"{USERS}{client.user.pk}/change/").text
     assert "ben" in Shown(client, f"/admin/auth/group/{group.pk}/change/").text
+
+
+def test_the_page_that_deletes_a_user_says_what_goes(admin_client):
+    user = staff("ben", groups=[Group.objects.create(name="Team")]).user
+    text = Shown(admin_client, f"{USERS}{user.pk}/delete/").text
+    assert ("ben, with their tokens and shares." in text, "object (" in text) == (True, False)
