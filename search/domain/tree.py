@@ -40,7 +40,7 @@ class Tag:
     start: int
     end: int
 
-    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+    def __reduce__(self) -> tuple[object, ...]:
         return Tag, (self.kind, self.start, self.end)
 
 
@@ -61,7 +61,7 @@ class Node:
     tags: tuple[Tag, ...] = ()
     children: list["Node"] = field(default_factory=list)
 
-    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+    def __reduce__(self) -> tuple[object, ...]:
         """Every tree is pickled by the process that read it, and the default for slots is slow."""
         return Node, _NODE_FIELDS(self)
 
