@@ -91,7 +91,7 @@ class OwnerAdmin(SharingAdmin, VisibleAdmin):
     def get_form(
         self, request: HttpRequest, obj: Owner | None = None, change: bool = False, **options: Any
     ) -> type[forms.ModelForm]:
-        form = super().get_form(request, obj, change, **options)
+        form: Any = super().get_form(request, obj, change, **options)
         form.caller = request.user
         if description := form.base_fields.get("description"):
             description.widget.attrs["rows"] = 3

@@ -79,7 +79,7 @@ class ShareField(forms.MultipleChoiceField):
             may_edit, share = f"{row.key}:edit" in ticked, stored.get(row.key)
             if may_edit or f"{row.key}:read" in ticked:
                 if not share or share.may_edit != may_edit:
-                    sides = {str(subject._meta.model_name): subject, f"{row.side}_id": row.id}
+                    sides: dict[str, Any] = {str(subject._meta.model_name): subject, f"{row.side}_id": row.id}
                     share, _ = Share.objects.update_or_create(**sides, defaults={"may_edit": may_edit})
                 edit_shares += [share] * may_edit
             elif share:

@@ -30,7 +30,7 @@ class SharingAdmin(ModelAdmin):
         self, request: HttpRequest, obj: Any = None, change: bool = False, **options: Any
     ) -> type[forms.ModelForm]:
         if "share_table" in (options.get("fields") or ()):
-            base = self.form if obj else getattr(self, "add_form", self.form)
+            base: Any = self.form if obj else getattr(self, "add_form", self.form)
             options["form"] = type(base.__name__, (base,), {"share_table": self.share_field(request, obj)})
         return super().get_form(request, obj, change, **options)
 

@@ -29,10 +29,10 @@ def distinct_names(owners: Iterable[OwnerRef]) -> dict[str, str]:
 @cachetools.cached(cachetools.TTLCache(1000, ttl=60), lock=Lock())
 def _origins(ids: frozenset[str]) -> dict[str, str]:
     # A library may be public, and who made it is not.
-    libraries = Library.objects.annotate(kind=Value("library"), creator=Value(None, CharField()))
-    projects = Project.objects.annotate(kind=Value("project"), creator=F("created_by__username"))
+    libraries = Library.objects.annotate(table=Value("library"), creator=Value(None, CharField()))
+    projects = Project.objects.annotate(table=Value("project"), creator=F("created_by__username"))
     first, second = (
-        owners.filter(pk__in=ids).order_by().values_list("created_at", "id", "kind", "creator")
+        owners.filter(pk__in=ids).order_by().values_list("created_at", "id", "table", "creator")
         for owners in (libraries, projects)
     )
     rows = sorted(first.union(second))

@@ -15,7 +15,7 @@ from specr.accounts.roles import Role, keeping_an_administrator, role_of, set_pe
 from specr.accounts.user_forms import AddUserForm, ChangeUserForm, GroupForm, SetPasswordForm, user_label
 from specr.admin_models import ModelAdmin
 
-Fieldsets = list[tuple[str | None, dict[str, Any]]]
+Fieldsets = list[tuple[Any, Any]]
 
 admin.site.unregister([User, Group])
 
@@ -136,8 +136,8 @@ class GroupAdmin(_BriefDeletion, auth_admin.GroupAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Group]:
         return super().get_queryset(request).prefetch_related("user_set")
 
-    def get_list_display(self, request: HttpRequest) -> list[str]:
-        return self.list_display if _may_see_users(request) else ["name"]
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        return [*self.list_display] if _may_see_users(request) else ["name"]
 
     def get_fieldsets(self, request: HttpRequest, obj: Group | None = None) -> Fieldsets:
         # Changing who is in a group is changing a user.
