@@ -51,7 +51,7 @@ class Command(DatabaseCommand):
             self.stdout.write(to_json(success_body(search(self.caller, arguments))).decode())
             return
         criteria = validate(search.input, arguments)
-        offset, limit, _ = map(criteria.pop, ("offset", "limit", "counts"))
+        offset, limit, *_ = map(criteria.pop, ("offset", "limit", "counts", "brief"))
         with read_snapshot():
             found = run_search(self.caller, Criteria(**criteria))
             hits = found.hits(offset, limit)
