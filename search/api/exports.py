@@ -61,7 +61,9 @@ _REPORTS: dict[
 
 
 class ExportInput(serializers.Serializer):
-    report = serializers.ChoiceField(list(_REPORTS), help_text="The other parameters are this report's own.")
+    report = serializers.ChoiceField(
+        list(_REPORTS), initial="standards", help_text="The other parameters are this report's own."
+    )
 
     def get_fields(self) -> dict[str, serializers.Field]:
         """Every report's filters, each optional: the chosen report then validates its own."""

@@ -60,7 +60,7 @@ def _present_connector_token(secret: str, request: Request) -> tuple[User, Usage
     requests, seconds_left, *user, resources = _look_up(_CONNECTOR_USER, secret)
     if not names_this_server(request, resources):
         raise AuthenticationFailed("The token was issued for another address. Sign in again.")
-    view = request.parser_context["view"]  # type: ignore[index]
+    view = request.parser_context["view"]
     if request.method not in SAFE_METHODS and not getattr(view, "only_reads", False):
         raise PermissionDenied("A connector's token can only read.")
     return User.from_db("default", _USER_FIELDS, user), Usage(requests, seconds_left)

@@ -71,7 +71,7 @@ class TokenAdmin(ModelAdmin):
     ) -> HttpResponse:
         if form_id := _form_id(request):
             # A double click sends the form twice at once.
-            User.objects.select_for_update(no_key=True).get(pk=request.user.pk)
+            User.objects.select_for_update(no_key=True).get(username=request.user.get_username())
             if issued := Token.objects.filter(form_id=form_id).first():
                 advice = "If you have not copied it, revoke it and add another."
                 self.message_user(

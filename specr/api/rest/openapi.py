@@ -56,7 +56,9 @@ class OperationSchema(Mapper):
 
     def get_operation(self, *args: Any, **options: Any) -> Any:
         described = super().get_operation(*args, **options)
-        for parameter in described["parameters"] if described and "parameters" in described else ():
+        for parameter in (described or {}).get("parameters", ()):
+            if example := prepared(self.operation.input).fields[parameter["name"]].initial:
+                parameter["example"] = example
             # Under `schema`, clients would spread an object's keys over the query string.
             if parameter["schema"].get("type") == "object":
                 parameter["content"] = {
