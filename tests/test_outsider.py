@@ -18,15 +18,17 @@ from django.contrib.messages import get_messages
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.test import Client
-from django.urls import get_resolver
+from django.urls import get_resolver, reverse
 from rest_framework import serializers
 
 from search.api.imports import start_import
 from search.importing.jobs import Options
 from search.importing.local import import_paths
 from search.models import Amendment, AmendmentEdit, Change, ImportJob, Library, Paragraph, Project
+from specr.accounts.oauth import urls as oauth_urls
 from specr.api.operations import all_operations
 from tests.support.clients import Mcp
+from tests.support.connector import Connector, bearing
 from tests.support.workbooks import read_workbook
 
 pytestmark = pytest.mark.django_db
@@ -50,7 +52,7 @@ NAMES = {Project: "Harbour Vault", Library: "Quarry Masters"}
 # Exact, misspelt, shared with the public library (whose ranks must not move), and a citation.
 WORDS = ["zircaloy", "zircalloy", "sealant", "13 34 19 1.3.A"]
 UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-VOLATILE = re.compile(r"\b[A-Za-z0-9]{64}\b|\d{4}-\d\d-\d\dT[\d:.]+")
+VOLATILE = re.compile(r'\b[A-Za-z0-9]{64}\b|\d{4}-\d\d-\d\dT[\d:.]+|name="form_id" value="[\w-]+"')
 # These show nothing of any library or project, to an insider either.
 UNRELATED = re.compile(
     r"ckan|sparql|auth/|accounts/|search/glossary|log(in|out)/|password_change|jsi18n|autocomplete"
@@ -68,8 +70,9 @@ SUBJECTS = [
     *(("rest", f"{operation.path} {operation.method}") for operation in all_operations()),
     *(("mcp", operation.tool.name) for operation in all_operations() if operation.tool),
     *(("admin", route) for route in dict.fromkeys(admin_routes())),
+    *(("oauth", pattern.name) for pattern in oauth_urls.urlpatterns),
 ]
-RELATED = [subject for subject in SUBJECTS if not UNRELATED.match(subject[1])]
+RELATED = [subject for subject in SUBJECTS if subject[0] != "oauth" and not UNRELATED.match(subject[1])]
 
 
 @contextmanager
@@ -205,6 +208,14 @@ def admin_questions(route, secrets):
     return [*((f"{path}?{urlencode(query)}", None) for query in queries), *((path, form) for form in forms)]
 
 
+def oauth_questions(pattern, consent_url):
+    """None of these pages has to do with libraries or projects, so a GET and a POST will do."""
+    arguments = ["/mcp"] if pattern.name == "resource-metadata" else ["x"] * len(pattern.pattern.converters)
+    path = reverse(f"{oauth_urls.app_name}:{pattern.name}", args=arguments)
+    path = consent_url if consent_url.startswith(path) else path
+    return [(path, None), (path, {"deny": "yes"})]
+
+
 def all_questions(secrets):
     questions = {("admin", route): admin_questions(route, secrets) for route in admin_routes()}
     for operation in all_operations():
@@ -230,7 +241,7 @@ class Asker:
             self.browser.force_login(user)
 
     def ask(self, interface, target, form):
-        client = self.browser if interface == "admin" else self.api.client
+        client = self.browser if interface in ("admin", "oauth") else self.api.client
         if interface == "mcp":
             response = self.api.post("tools/call", {"name": target, "arguments": form})
         elif form is None:
@@ -280,6 +291,10 @@ def staff(name):
     return user
 
 
+def askers_of(subject):
+    return ["staff", "anonymous", *(["connector"] if subject[0] == "mcp" else [])]
+
+
 @pytest.fixture(scope="module")
 def interview(django_db_setup, django_db_blocker, tmp_path_factory):
     """For each subject: its questions, and each outsider's answers with and without the private data."""
@@ -291,7 +306,10 @@ def interview(django_db_setup, django_db_blocker, tmp_path_factory):
             issue(public, folder, ["07 92 00", "03 30 00"], name, word="ORDINARY", year=18, last=last)
         draft = Paragraph.objects.filter(text="Confidential draft.").first()
         insider = staff("insider")
-        outsiders = {"staff": Asker(staff("outsider")), "anonymous": Asker(None)}
+        outsider = staff("outsider")
+        outsiders = {"staff": Asker(outsider), "anonymous": Asker(None), "connector": Asker(outsider)}
+        connector = Connector(outsider)
+        outsiders["connector"].api.client = bearing(connector.sign_in())
         with undone():
             library, project = (make_private(model, insider, folder) for model in (Library, Project))
             secrets = library | project
@@ -300,12 +318,15 @@ def interview(django_db_setup, django_db_blocker, tmp_path_factory):
             secrets["revision"].append(draft.revision_id)
             assert ImportJob.objects.filter(status="done").count() == 8
             questions = all_questions(secrets)
+            for pattern in oauth_urls.urlpatterns:
+                questions["oauth", pattern.name] = oauth_questions(pattern, connector.consent_url())
 
             def ask_outsiders():
                 return {
                     (name, subject): list(answers(asker, subject[0], asked))
                     for name, asker in outsiders.items()
                     for subject, asked in questions.items()
+                    if name in askers_of(subject)
                 }
 
             def sees_more(subject):
@@ -325,7 +346,7 @@ def interview(django_db_setup, django_db_blocker, tmp_path_factory):
 @pytest.mark.parametrize("subject", SUBJECTS, ids=" ".join)
 def test_an_outsider_learns_and_changes_nothing(interview, subject):
     questions, present, absent, _ = interview
-    for asker in ("staff", "anonymous"):
+    for asker in askers_of(subject):
         compared = zip(questions[subject], present[asker, subject], absent[asker, subject], strict=True)
         for question, answer, answer_without in compared:
             assert answer == answer_without, (asker, question)
