@@ -23,7 +23,7 @@ class Origin(NamedTuple):
 def origin(url: str) -> Origin:
     parts = urlsplit(url)
     if parts.scheme not in _PORTS or not parts.hostname:
-        raise ValueError("Only http and https URLs are portals.")
+        raise ValueError("A portal's URL must start with http or https.")
     return Origin(parts.scheme, parts.hostname, _PORTS[parts.scheme] if parts.port is None else parts.port)
 
 
@@ -53,7 +53,7 @@ def read_address(typed: str) -> Address:
         raise ValueError("This is not a valid URL.") from None
     scheme, host = parts.scheme or "", (parts.host or "").rstrip(".")
     if scheme not in ("", *_PORTS):
-        raise ValueError("Only http and https URLs are portals.")
+        raise ValueError("A portal's URL must start with http or https.")
     if parts.auth is not None:
         raise ValueError("A portal's URL may not hold a user name or password.")
     if not _HOST.fullmatch(host.strip("[]")) or parts.port == 0:

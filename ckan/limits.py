@@ -9,14 +9,22 @@ CACHE_SECONDS = setting(
     "SPECR_CKAN_CACHE_SECONDS", 60, "Seconds that a portal's answer is reused; 0 for never."
 )
 CACHE_MB = setting("SPECR_CKAN_CACHE_MB", 32, "Memory that each process spends on portals' answers.")
-PROBE_DAYS = setting("SPECR_CKAN_PROBE_DAYS", 7, "Days that the verdict on a portal's query parser is kept.")
-MAX_QUERY_LENGTH = setting("SPECR_CKAN_MAX_QUERY_LENGTH", 4000, "Characters in a portal query or filter.")
-MAX_QUERY_TERMS = setting("SPECR_CKAN_MAX_QUERY_TERMS", 250, "Words and phrases in a portal query or filter.")
-MAX_QUERY_DEPTH = setting("SPECR_CKAN_MAX_QUERY_DEPTH", 20, "Levels of brackets in a portal query or filter.")
+PROBE_DAYS = setting(
+    "SPECR_CKAN_PROBE_DAYS", 7, "Days that SpecR remembers which boolean queries a portal supports."
+)
+MAX_QUERY_LENGTH = setting(
+    "SPECR_CKAN_MAX_QUERY_LENGTH", 4000, "Most characters in a portal query or filter."
+)
+MAX_QUERY_TERMS = setting(
+    "SPECR_CKAN_MAX_QUERY_TERMS", 250, "Most words and phrases in a portal query or filter."
+)
+MAX_QUERY_DEPTH = setting(
+    "SPECR_CKAN_MAX_QUERY_DEPTH", 20, "Most levels of brackets in a portal query or filter."
+)
 MAX_LISTED = setting(
     "SPECR_CKAN_MAX_LISTED",
     10_000,
-    "Datasets listed for one organisation or group; the result tells of more.",
+    "Most datasets listed for one organisation or group.",
 )
 MAX_TOOL_CHARACTERS = setting(
     "SPECR_CKAN_MAX_TOOL_CHARACTERS", 50_000, "Characters in the answer of a ckan_* tool. REST is never cut."

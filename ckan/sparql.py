@@ -62,7 +62,7 @@ def _endpoint(typed: str) -> str:
     if not address.scheme and not set(".:") & set(address.netloc):
         raise InvalidInput("Give the endpoint's URL.", "endpoint_url")
     if re.search("(?:^|&)(?:query|update)=", parts.query):
-        raise InvalidInput("Give the endpoint's URL without a query of its own.", "endpoint_url")
+        raise InvalidInput("Give the endpoint's URL without a query parameter.", "endpoint_url")
     return parts._replace(scheme=address.scheme or "https", netloc=address.netloc, fragment="").geturl()
 
 

@@ -28,8 +28,10 @@ class SearchConfig(SiteApp):
         return anything_is_public()
 
     def add_serve_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--samples", action="store_true", help="load the sample sections first")
-        parser.add_argument("--no-worker", action="store_true", help="leave import jobs to `specr worker`")
+        parser.add_argument("--samples", action="store_true", help="Load the sample library first.")
+        parser.add_argument(
+            "--no-worker", action="store_true", help="Leave uploads to a separate `specr worker`."
+        )
 
     def before_serving(self, options: Mapping[str, Any]) -> None:
         if options["samples"]:

@@ -58,7 +58,7 @@ def _is_search_outage(error: Any) -> bool:
 def _foreign(answer: Answer, site: Site, action: str, what: str) -> Declined | NotCkan:
     said = f"{site.url} answered {action} with {what} (HTTP {answer.status})."
     if answer.status >= 500:
-        return Declined(f"{said} The portal has a fault of its own.", answer.status)
+        return Declined(f"{said} The fault is on the portal.", answer.status)
     if site.is_confirmed:
         cause = "It has answered as a CKAN portal before, so this may be a firewall's or a maintenance page."
     else:

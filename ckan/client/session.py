@@ -90,7 +90,7 @@ class Session:
         return result
 
     def misshapen(self, action: str) -> NotCkan:
-        return NotCkan(f"{self.site.url} answered {action} in a shape that is not CKAN's.")
+        return NotCkan(f"{self.site.url} answered {action} in a format that is not CKAN's.")
 
     def together(self, calls: Sequence[Callable[[], Result]]) -> list[Result]:
         """Run independent calls at once. Only the first, which keeps this thread, may use the database."""

@@ -49,7 +49,7 @@ def find_portals(
         filters = ["min_datasets"] * bool(min_datasets) + ["has_datastore"] * (has_datastore is not None)
         warnings.append(
             f"{' and '.join(filters)}: not applied to {unjudged} portals that have not been checked. "
-            "They come last; ckan_catalog_stats and ckan_status_show tell."
+            "They come last. To check one, call ckan_catalog_stats and ckan_status_show."
         )
     return {"total": len(found), "portals": list(map(_result, shown)), "credit": CREDIT}, warnings
 

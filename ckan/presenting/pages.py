@@ -13,7 +13,7 @@ _TABLE_COLUMNS = 30
 _CELL_LENGTH = 80
 _NOTE_LENGTH = 2000
 _UNSEEN = {"\t": "tab", " ": "space"}
-_SEE_JSON = "response_format json has them."
+_SEE_JSON = "To see them, set response_format to json."
 
 
 def _link(url: str | None) -> Link:

@@ -157,7 +157,7 @@ def _edited(caller: Caller, addendum: Spec, item_id: UUID) -> Reply:
         for item in amendments.of_owner(owner.id).items:
             if item.id == str(item_id):
                 return Reply(_item_json(amendments, owner, item))
-    raise NotFound("The addendum was taken out meanwhile.")
+    raise NotFound("The addendum has just been undone, withdrawn or deleted.")
 
 
 def _find_targets(caller: Caller, addendum: Spec, targets: Sequence[str]) -> list[tuple[str, str, str]]:
@@ -171,7 +171,7 @@ def _find_targets(caller: Caller, addendum: Spec, targets: Sequence[str]) -> lis
             raise InvalidInput(f"{target}: {refusal}", "targets") from None
         paragraph = Paragraph.objects.get(revision=head.pk, position=position)
         if paragraph.hidden:
-            raise InvalidInput(f"{target} is a note or hidden text, and so no requirement.", "targets")
+            raise InvalidInput(f"{target} is a note or hidden text, which cannot be amended.", "targets")
         found.append((head.number, paragraph.label, str(paragraph.uuid)))
     return list(dict.fromkeys(found))
 

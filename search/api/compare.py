@@ -38,9 +38,9 @@ def _name(source: str, help_text: str) -> serializers.CharField:
 
 
 class CompareCriteria(serializers.Serializer):
-    to = _name("new_owner", "Likewise. By default the same as from.")
-    fromSet = _name("old_set", "By default the current text.")
-    toSet = _name("new_set", "By default the current text.")
+    to = _name("new_owner", "The later library or project. By default the same as from.")
+    fromSet = _name("old_set", "The earlier set. By default the current text.")
+    toSet = _name("new_set", "The later set. By default the current text.")
     section = _name("old_section", "Gives this section's paragraphs instead of the summary.")
     toSection = _name("new_section", "The section to compare it with, if that has another number.")
     importId = serializers.UUIDField(
@@ -151,7 +151,7 @@ class Comparison:
     def _of_import(self, job_id: UUID) -> list[Pair]:
         if self.old_owner or self.new_owner or self.old_set or self.new_set:
             plain = "Compare either an import, or two libraries or projects."
-            raise InvalidInput("Give either this, or from and to.", "importId", plain=plain)
+            raise InvalidInput("Give either importId, or from and to.", "importId", plain=plain)
         job = find_job(self.caller, job_id)
         keys = list(job.sections.values_list("before", "after"))
         if keys and not job.entries.exists():

@@ -18,7 +18,7 @@ _REMEMBERED_SECONDS = 24 * 3600
 class TextChanged(APIException):
     status_code = status.HTTP_409_CONFLICT
     default_detail = (
-        "A section was imported, withdrawn or deleted after the page before this one. "
+        "A section was imported, withdrawn or deleted since the previous page. "
         "Start again with offset=0, or download the whole file."
     )
 

@@ -83,7 +83,7 @@ class SpecSerializer(serializers.Serializer):
 
 class ParagraphInput(BudgetInput, AsOfInput):
     id = serializers.CharField(
-        source="name", max_length=300, help_text="Its id, or a citation such as 07 92 00 3.3.2."
+        source="name", max_length=300, help_text="Its id, or a citation such as 07 92 00 2.1.1."
     )
 
 

@@ -56,7 +56,7 @@ class SearchCriteria(ScopeInput):
     match = serializers.ChoiceField(
         [mode.value for mode in Match],
         default=Match.AUTO.value,
-        help_text="auto needs all words, or any if under 10 paragraphs have all. literal is a substring.",
+        help_text="auto adds partial matches if under 10 have every word. literal finds a substring.",
     )
     substitute = serializers.BooleanField(
         default=True, help_text="False turns off the glossary and the correction of typos."

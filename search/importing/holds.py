@@ -24,7 +24,7 @@ def decide(job: ImportJob, decision: str, *, section: str = "", file: str = "") 
         lines = job.sections.filter(entry__state=SetEntry.State.HELD).order_by("pk")
         lines = lines.filter(section=section) if section else lines.filter(outcome=Outcome.HELD)
         if not (chosen := list(lines.filter(file__name=file) if file else lines)):
-            raise InvalidInput("No such section of this import waits for a decision.", "section")
+            raise InvalidInput("This import has no such section waiting for a decision.", "section")
         if section and len(chosen) > 1 and not file:
             names = ", ".join(line.file.name for line in chosen)
             raise InvalidInput(f"Section {section} came from several files. Name one: {names}.", "file")

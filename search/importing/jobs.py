@@ -16,8 +16,8 @@ from search.models.turns import take_turn
 from specr.database import fetch_rows, long_statements
 from specr.errors import InvalidInput, NotFound
 
-INTERRUPTED = "The import was interrupted. Each section listed is whole; import again for the rest."
-CANCELLED = "The import was cancelled. Each section listed is whole; undo the import to take them back."
+INTERRUPTED = "The import was interrupted. The listed sections are stored. Import again for the rest."
+CANCELLED = "The import was cancelled. The listed sections are stored until you undo the import."
 _DRY_RUNS_KEPT = datetime.timedelta(days=1)
 
 
@@ -107,7 +107,7 @@ def finish(job: ImportJob, error: str = "") -> None:
     """A job ends once, and its report then stays as it is."""
     with suppress(Stopped), writing(job):
         job.files.filter(status=ImportedFile.Status.RUNNING).update(
-            status=ImportedFile.Status.FAILED, error="The import stopped in this file."
+            status=ImportedFile.Status.FAILED, error="The import stopped while reading this file."
         )
         failed = (
             error

@@ -19,7 +19,7 @@ def find_set(owner: Owner, name: str = "", date: datetime.date | None = None) ->
     """The set of this name, or a new one, not yet saved. With no name it is named after its date."""
     name = name.strip()
     if len(name) > 200 or not name.isprintable():
-        raise InvalidInput("A set's name has up to 200 printable characters.", "set")
+        raise InvalidInput("A set's name may have at most 200 characters, all printable.", "set")
     sets = DocumentSet.objects.filter(**{owner.kind: owner})
     if not (found := sets.filter(name__iexact=name).first()):
         date = date or timezone.localdate()

@@ -81,7 +81,7 @@ def reindex(watch: Watcher = lambda done, total: None, skip: Collection[Revision
                     if is_outage(error) and not isinstance(error.__cause__, QueryCanceled):
                         raise
                     logger.exception("Section %r could not be reindexed", revision.spec.section)
-                    failures[revision] = "It could not be reindexed and is as it was; the log has the cause."
+                    failures[revision] = "It could not be reindexed. The server's log has the cause."
                 else:
                     rows_written += rows
                     if not has_tags:

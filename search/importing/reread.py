@@ -185,11 +185,11 @@ def _renumber(spec: Spec, read_as: dict[int, str], report: Reread, dry_run: bool
     listed = " and ".join(sorted(numbers))
     planned = {number for other, number in report.renumbered.items() if other.owner_id == spec.owner_id}
     if len(numbers) > 1 or spec.revisions.exclude(pk__in=read_as).exists():
-        reason = f"Its revisions are not all one section: some read as {listed}. Import those files again."
+        reason = f"Only some of its revisions now read as section {listed}. Import those files again."
         report.failures.append((spec, reason))
     elif listed in planned or spec.owner.specs.filter(section=listed).exists():
         report.failures.append(
-            (spec, f"It reads as {listed}, which is there already. Delete one of the two.")
+            (spec, f"It now reads as section {listed}, which already exists. Delete one of the two.")
         )
     else:
         report.renumbered[spec] = listed

@@ -53,7 +53,7 @@ def run_job(job: ImportJob, inputs: Sequence[Input], watch: Watcher) -> None:
             run.catch_up()
         refresh_statistics(run.rows_written)
         nothing_to_read = not job.files.exclude(status=ImportedFile.Status.SKIPPED).exists()
-        finish(job, "No file here holds a section that SpecR can read." if nothing_to_read else "")
+        finish(job, "None of these files has a section that SpecR can read." if nothing_to_read else "")
 
 
 def _start_reading(job: ImportJob, inputs: Sequence[Input], reader: ReaderProcess) -> Iterator[_PendingFile]:

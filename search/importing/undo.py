@@ -14,7 +14,7 @@ def undo(job: ImportJob) -> int:
         if not job.finished_at:
             raise InvalidInput("This import has not finished. Cancel it first.")
         if job.undone_at:
-            raise InvalidInput("This import is undone already. Redo it to put it back.")
+            raise InvalidInput("This import has already been undone. Redo it to restore it.")
         job.undone_at = timezone.now()
         return _turn(job, SetEntry.State.IN_FORCE, SetEntry.State.UNDONE)
 
@@ -22,7 +22,7 @@ def undo(job: ImportJob) -> int:
 def redo(job: ImportJob) -> int:
     with with_turn(job):
         if not job.undone_at:
-            raise InvalidInput("This import is not undone.")
+            raise InvalidInput("This import is not undone, so there is nothing to redo.")
         job.undone_at = None
         return _turn(job, SetEntry.State.UNDONE, SetEntry.State.IN_FORCE)
 
@@ -33,7 +33,7 @@ def _turn(job: ImportJob, old: str, new: str) -> int:
         raise InvalidInput(
             "This import ran before SpecR kept history, so it cannot be undone."
             if is_old
-            else "Nothing of this import is stored, so there is nothing to undo."
+            else "This import stored nothing, so there is nothing to undo."
         )
     job.save(update_fields=["undone_at"])
     entries = job.entries.filter(state=old)

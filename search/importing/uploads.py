@@ -40,7 +40,7 @@ def apply_dry_run(dry_run: ImportJob, user_id: int | None) -> ImportJob:
     with with_turn(dry_run):
         names = list(dry_run.uploads.order_by("pk").values_list("name", flat=True))
         if not (dry_run.dry_run and dry_run.finished_at and names):
-            raise InvalidInput("Only a finished dry run can be applied, and only once.")
+            raise InvalidInput("Only a finished preview (dry run) can be imported, and only once.")
         is_named = not dry_run.set_name.startswith(UNNAMED)
         options = Options(
             dry_run.set_name if is_named else "",

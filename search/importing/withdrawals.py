@@ -14,7 +14,7 @@ from search.models.turns import take_turn
 from specr.database import long_statements
 from specr.errors import InvalidInput
 
-LEFT_OVER = "The file no longer has this number twice."
+LEFT_OVER = "It was a second copy of a section that the new file has only once."
 _COPY = r" \(\d+\)$"
 
 
@@ -24,7 +24,7 @@ def withdraw(spec: Spec, options: Options, user_id: int | None) -> ImportJob:
         take_turn([spec.owner_id])
         job = create_job(spec.owner, [f"Withdrawal of {spec.section}"], options, user_id)
         if not (revision := standing_at(spec, set_of(job))):
-            raise InvalidInput(f"Section {spec.section} is not in force in the set {job.set_name}.")
+            raise InvalidInput(f"Section {spec.section} is not part of the set {job.set_name}.")
         file = job.files.create(position=0, name=job.name, status=ImportedFile.Status.DONE)
         record_withdrawal(file, revision)
         finish(job)

@@ -28,7 +28,7 @@ _BLANK = "No text on {}: blank, or a picture without words."
 _UNREAD = f"The scan or picture on {{}} was not read. {_INSTALL_TESSERACT}, and import the file again."
 _GARBLED = f"The text on {{}} is garbled by its font. {_INSTALL_TESSERACT} to read it, or export it again."
 _RECOGNIZED = "The text on {} was recognised from a picture (OCR). Check its numbers against the page."
-_UNKNOWN_LETTERS = f"A font on {{}} does not say what some letters are. They read as {UNKNOWN}."
+_UNKNOWN_LETTERS = f"A font on {{}} does not identify some characters. They are shown as {UNKNOWN}."
 
 
 def read_pdf(name: str, content: bytes, addendum: bool = False) -> Document:

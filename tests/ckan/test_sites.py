@@ -59,7 +59,7 @@ def test_links_follow_the_portals_pattern_and_quote_its_values():
     ("typed", "cause"),
     [
         ("nowhere", "No registered portal has this name"),
-        ("ftp://portal.test", "Only http and https"),
+        ("ftp://portal.test", "must start with http or https"),
         ("https://me:secret@portal.test", "user name or password"),
         ("https://portal.test:port", "not a valid URL"),
         ("https://", "not a valid URL"),

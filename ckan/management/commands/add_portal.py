@@ -14,12 +14,12 @@ class Command(DatabaseCommand):
     help = "Register a CKAN portal, or change the URL of one. It may be on a private address."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("name", help="What callers may give as server_url")
-        parser.add_argument("url")
-        parser.add_argument("--country", help="In English, such as Italy")
-        parser.add_argument("--language", help="A code, such as it")
+        parser.add_argument("name", help="A short name, which also works as server_url.")
+        parser.add_argument("url", help="The address of the portal's home page.")
+        parser.add_argument("--country", help="Its country in English, such as Italy.")
+        parser.add_argument("--language", help="Its language code, such as it or en.")
         parser.add_argument(
-            "--no-check", action="store_true", help="Do not ask the portal for its version and size"
+            "--no-check", action="store_true", help="Do not ask the portal for its version and size."
         )
 
     def handle(self, *, name: str, url: str, no_check: bool, **options: Any) -> None:

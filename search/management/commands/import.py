@@ -29,20 +29,30 @@ def date(text: str) -> datetime.date:
 
 
 class Command(DatabaseCommand):
-    help = "Import SEC, Word, PDF and text files, folders and ZIPs. Earlier text is kept as history."
+    help = "Import Word, PDF, SpecsIntact and text files. Earlier text is kept."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
+        parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="A file, folder or ZIP.")
         owner = parser.add_mutually_exclusive_group(required=True)
-        owner.add_argument("--library", metavar="NAME", help="its name or id; made if need be")
-        owner.add_argument("--project", metavar="NAME", help="its name or id; made if need be")
-        parser.add_argument("--set", default="", metavar="NAME", help='such as "Bid Set"; made if need be')
-        parser.add_argument("--date", type=date, metavar="YYYY-MM-DD", help="of a new set; by default today")
-        parser.add_argument(
-            "--dry-run", action="store_true", help="show what would change, and store nothing"
+        owner.add_argument(
+            "--library", metavar="NAME", help="The library's name or id. A new name creates it."
         )
-        parser.add_argument("--replace", action="store_true", help="also import sections that look partial")
-        parser.add_argument("--addendum", action="store_true", help="read every file as an addendum")
+        owner.add_argument(
+            "--project", metavar="NAME", help="The project's name or id. A new name creates it."
+        )
+        parser.add_argument(
+            "--set", default="", metavar="NAME", help='The set that the files belong to, such as "Bid Set".'
+        )
+        parser.add_argument(
+            "--date", type=date, metavar="YYYY-MM-DD", help="The date of a new set. The default is today."
+        )
+        parser.add_argument(
+            "--dry-run", action="store_true", help="Show what would change, and store nothing."
+        )
+        parser.add_argument(
+            "--replace", action="store_true", help="Replace a stored section even if the file looks partial."
+        )
+        parser.add_argument("--addendum", action="store_true", help="Read every file as an addendum.")
 
     def handle(self, *args: Any, paths: list[Path], library: str | None, project: str, **given: Any) -> None:
         if not any(map(os.path.lexists, paths)):
@@ -83,8 +93,8 @@ class Command(DatabaseCommand):
             problems.append(f"{len(failures):,} of {counted(job.file_count, 'file')} failed.")
         if held := sum(section.outcome == Outcome.HELD for section in sections):
             problems.append(
-                f"{counted(held, 'section')} {'would be ' if job.dry_run else ''}held; the stored text"
-                " stands. To replace it, import again with --replace, or decide under Imports in admin."
+                f"{counted(held, 'section')} {'would be ' if job.dry_run else ''}held, so the stored text"
+                " stays current. Import again with --replace, or decide under Imports in admin."
             )
         if problems:
             raise CommandError(" ".join(problems))
@@ -100,7 +110,7 @@ def _summary(job: ImportJob, sections: list[ImportedSection]) -> Iterator[str]:
     if superseded := sum(section.superseded for section in sections):
         yield f"For {counted(superseded, 'section')} a later set stays current; this fills in history."
     if sections and not job.dry_run:
-        yield f"To take this import back: specr undo {job.pk}"
+        yield f"To undo this import: specr undo {job.pk}"
     paragraphs = counted(sum(section.paragraphs for section in sections), "paragraph")
     yield (
         f"{'Would import' if job.dry_run else 'Imported'} {counted(len(sections), 'section')}"

@@ -15,7 +15,7 @@ from specr.embeddings.model import load_model, why_no_model
 
 
 class Command(DatabaseCommand):
-    help = "Bring the search index, the embeddings, the reports and the shipped glossary up to date."
+    help = "Bring the search index, the embeddings, the reports and the built-in glossary up to date."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(
@@ -24,7 +24,7 @@ class Command(DatabaseCommand):
             help="First read the stored source files again, and correct what an earlier release misread.",
         )
         parser.add_argument(
-            "--dry-run", action="store_true", help="With --reread: report, and change nothing."
+            "--dry-run", action="store_true", help="With --reread, show what would change and store nothing."
         )
 
     def handle(self, *args: Any, **options: Any) -> None:

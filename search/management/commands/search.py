@@ -21,6 +21,13 @@ from specr.encoding import to_json
 _PARAMETERS = {"library": "libraryId", "project": "projectId", "node-type": "nodeType"} | {
     name: name for name in ("division", "section", "part", "kind", "match", "limit", "offset")
 }
+_HELP = {
+    "library": "Search only the library with this name or id.",
+    "project": "Search only the project with this name or id.",
+    "node-type": "The paragraph's level.",
+    "limit": "How many hits to print. The default is 20.",
+    "offset": "How many hits to skip.",
+}
 # A document's escape sequences must not reach the terminal.
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
@@ -29,20 +36,33 @@ class Command(DatabaseCommand):
     help = "Search the paragraphs of all libraries and projects."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("query", nargs="+", help="Put -- before a query that starts with a hyphen.")
+        parser.add_argument(
+            "query", nargs="+", help="Words, a question or a citation. Put -- before a leading hyphen."
+        )
         fields = search.input().fields
         for option, parameter in _PARAMETERS.items():
             choices = ", ".join(getattr(fields[parameter], "choices", ()))
-            described = f"{fields[parameter].help_text or ''} {choices}".strip()
+            described = (
+                f"{_HELP.get(option, fields[parameter].help_text)} {choices and f'One of: {choices}.'}"
+            )
             parser.add_argument(f"--{option}", dest=parameter, metavar=option.upper(), help=described)
         parser.add_argument("--no-hidden", dest="hidden", action="store_false", help="Leave out notes.")
         parser.add_argument(
-            "--no-substitute", dest="substitute", action="store_false", help="No glossary, no corrections."
+            "--no-substitute",
+            dest="substitute",
+            action="store_false",
+            help="Turn off the glossary and spelling correction.",
         )
-        parser.add_argument("--no-correct", dest="correct", action="store_false", help="No corrections.")
+        parser.add_argument(
+            "--no-correct", dest="correct", action="store_false", help="Turn off spelling correction."
+        )
         parser.add_argument("--fold", action="store_true", help=str(fields["fold"].help_text))
-        parser.add_argument("--counts", action="store_true", help="With --json: add the counts.")
-        parser.add_argument("--json", action="store_true", help="Print the body of GET /search.")
+        parser.add_argument(
+            "--counts", action="store_true", help="With --json, also count the hits by section."
+        )
+        parser.add_argument(
+            "--json", action="store_true", help="Print the JSON that the REST API would return."
+        )
 
     def handle(self, *args: Any, query: list[str], json: bool, **options: Any) -> None:
         names = [*_PARAMETERS.values(), "hidden", "substitute", "correct", "fold", "counts"]

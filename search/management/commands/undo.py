@@ -7,11 +7,11 @@ from specr.commands import DatabaseCommand
 
 
 class Command(DatabaseCommand):
-    help = "Take an import back. Nothing is deleted, and --redo puts it back."
+    help = "Undo an import. Nothing is deleted, so you can redo it."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("import_id", metavar="IMPORT_ID", help="as specr import printed it")
-        parser.add_argument("--redo", action="store_true", help="put an undone import back in force")
+        parser.add_argument("import_id", metavar="IMPORT_ID", help="The id that specr import printed.")
+        parser.add_argument("--redo", action="store_true", help="Restore an import that was undone.")
 
     def handle(self, *args: Any, import_id: str, redo: bool, **options: Any) -> None:
         reply = (redo_import if redo else undo_import)(self.caller, {"id": import_id})
@@ -21,4 +21,4 @@ class Command(DatabaseCommand):
             f" current text of {changed} in the {job['owner']['type']} {job['owner']['name']}."
         )
         if not redo:
-            self.stdout.write(f"To put it back: specr undo --redo {job['id']}")
+            self.stdout.write(f"To redo it: specr undo --redo {job['id']}")

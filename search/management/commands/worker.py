@@ -5,7 +5,7 @@ from specr.commands import DatabaseCommand
 
 
 class Command(DatabaseCommand):
-    help = "Import uploads and reindex after an upgrade. `specr serve` runs one; any number may run."
+    help = "Run a worker, which imports uploads, reindexes and embeds. `specr serve` already starts one."
 
     def handle(self, *args: Any, **options: Any) -> None:
         work()

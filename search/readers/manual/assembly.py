@@ -138,7 +138,8 @@ class _Assembly:
         earlier = self._sections.get(section.number)
         if earlier and _wording(earlier.nodes) == _wording(section.nodes):
             self._note(
-                NoticeKind.REPAIRED, f"{section.number} is in the file again, unchanged; it is kept once."
+                NoticeKind.REPAIRED,
+                f"{section.number} is in the file twice with the same text, and is kept once.",
             )
             return
         if earlier and earlier.nodes:
@@ -147,7 +148,8 @@ class _Assembly:
                 copy += 1
             section.number = name
             self._note(
-                NoticeKind.REPAIRED, f'{number} is in the file again, with other text, kept as "{name}".'
+                NoticeKind.REPAIRED,
+                f'{number} is in the file again with different text, and is kept as "{name}".',
             )
         self._sections[section.number] = self._last = section
         if self._preface:
@@ -186,13 +188,14 @@ class _Assembly:
             self._keep(Section(name, "Text outside any section", build_outline(lines), lines[0].page))
             self._last = last
             self._note(
-                NoticeKind.OUTSIDE_SECTIONS, f'Outside any section, kept as "{name}": {name_pages(lines)}.'
+                NoticeKind.OUTSIDE_SECTIONS,
+                f'Text outside any section is kept as "{name}": {name_pages(lines)}.',
             )
             return []
         if not all(line.is_note for line in lines):
             self._note(
                 NoticeKind.OUTSIDE_SECTIONS,
-                f"Outside any section, kept as unnumbered text {where}: {name_pages(lines)}.",
+                f"Text outside any section is kept as unnumbered text {where}: {name_pages(lines)}.",
             )
         return flat_outline(lines)
 

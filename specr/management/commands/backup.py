@@ -9,12 +9,12 @@ from specr.postgres.backup import back_up
 
 # Not a DatabaseCommand: a backup taken before an upgrade must not migrate first.
 class Command(BaseCommand):
-    help = "Write everything, source files included, to one file. The server may keep running."
+    help = "Back up all data to one file. The server may keep running."
     requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path)
-        parser.add_argument("--replace", action="store_true", help="overwrite the file if it exists")
+        parser.add_argument("file", type=Path, help="The file to write.")
+        parser.add_argument("--replace", action="store_true", help="Overwrite the file if it exists.")
 
     def handle(self, *args: Any, file: Path, replace: bool, **options: Any) -> None:
         try:

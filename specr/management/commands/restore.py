@@ -9,12 +9,12 @@ from specr.postgres.backup import holds_data, restore
 
 
 class Command(BaseCommand):
-    help = "Load a backup into a database with no SpecR data, and bring it up to this version."
+    help = "Restore a backup into an empty installation, and upgrade it to this version."
     requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path)
-        parser.add_argument("--replace", action="store_true", help="discard the SpecR data that is there")
+        parser.add_argument("file", type=Path, help="A file that specr backup wrote.")
+        parser.add_argument("--replace", action="store_true", help="Discard any existing SpecR data.")
 
     def handle(self, *args: Any, file: Path, replace: bool, **options: Any) -> None:
         if holds_data() and not replace:

@@ -18,11 +18,15 @@ from specr.serving import serve_web, supervise
 
 
 class Command(DatabaseCommand):
-    help = "Serve admin, REST and MCP, and run import jobs."
+    help = "Start the web server, and a worker that imports uploads."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--host", default="127.0.0.1")
-        parser.add_argument("--port", type=int, default=8000, help="0 takes any free port")
+        parser.add_argument(
+            "--host", default="127.0.0.1", help="The address to listen on. The default is 127.0.0.1."
+        )
+        parser.add_argument(
+            "--port", type=int, default=8000, help="The default is 8000. Use 0 for any free port."
+        )
         for app in site_apps():
             app.add_serve_arguments(parser)
 

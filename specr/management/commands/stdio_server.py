@@ -16,7 +16,7 @@ class Command(DatabaseCommand):
     help = "Serve MCP on standard input and output, as the user whose token is in SPECR_TOKEN."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--tools", choices=tool_groups(), help="offer only this group of tools")
+        parser.add_argument("--tools", choices=tool_groups(), help="Offer only this group of tools.")
 
     def handle(self, *args: Any, tools: str | None, **options: Any) -> None:
         if not TOKEN:

@@ -10,11 +10,11 @@ from specr.commands import DatabaseCommand
 
 
 class Command(DatabaseCommand):
-    help = "Print a new API token for a user."
+    help = "Create an API token for a user, and print it."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("username")
-        parser.add_argument("--name", default="Command line", help="what admin lists it as")
+        parser.add_argument("username", help="The user that the token acts as.")
+        parser.add_argument("--name", default="Command line", help="The token's name in admin.")
 
     def handle(self, *args: Any, username: str, name: str, **options: Any) -> None:
         ensure_admin()

@@ -84,7 +84,7 @@ def test_a_cached_answer_does_not_outlive_the_permission(serve, api):
         (Response(b"<html>", 403), "This may be a firewall's"),
         (Response({"items": []}), "JSON that is not CKAN's"),
         (Response(b"[" * 100_000), "something other than JSON"),
-        (success("text"), "a shape that is not CKAN's"),
+        (success("text"), "a format that is not CKAN's"),
         (Response(b"", 302, {"Location": "/again"}), "redirects more than 5 times"),
         (Response(b"", 302, {"Location": "ftp://files.test"}), "not a valid http or https URL"),
         (Response(b"plain", 200, {"Content-Encoding": "gzip"}), "failed or was cut short"),

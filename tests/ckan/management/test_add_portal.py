@@ -23,5 +23,5 @@ def test_a_name_that_exists_gets_the_new_url_even_if_it_is_down(db, capsys):
 
 
 def test_a_bad_url_is_refused(db):
-    with pytest.raises(CommandError, match="url: Only http and https"):
+    with pytest.raises(CommandError, match="url: A portal's URL must start with http"):
         call_command("add_portal", "Mine", "ftp://one.test")

@@ -102,6 +102,6 @@ def test_the_pages_of_an_export_never_mix_two_revisions(api, seed):
     third = api.call("export_csv", **arguments, offset=second).meta["nextOffset"]
     seed(lines.replace("joint 2 ", "joint 200 "))
     refused = api.call("export_csv", **arguments, offset=third)
-    assert (refused.status, "after the page before" in refused.error) == (409, True)
+    assert (refused.status, "since the previous page" in refused.error) == (409, True)
     second = api.call("export_csv", **arguments).meta["nextOffset"]
     assert api.call("export_csv", **arguments, offset=second).status == 200

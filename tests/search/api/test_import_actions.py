@@ -42,7 +42,7 @@ def test_an_import_is_undone_and_redone(rest):
     assert act(rest, job, "undo").json()["meta"] == {"sectionsChanged": 2}
     assert (says(rest, "7 days"), says(rest, "14 days"), says(rest, "joints")) == (True, False, False)
     assert rest.call("list_changes").data == []
-    with pytest.raises(CommandError, match="undone already"):
+    with pytest.raises(CommandError, match="already been undone"):
         call_command("undo", job)
     call_command("undo", "--redo", job, stdout=io.StringIO())
     assert (says(rest, "7 days"), says(rest, "14 days"), says(rest, "joints")) == (False, True, True)

@@ -105,7 +105,7 @@ def test_a_number_that_is_taken_is_reported(misread, capsys):
         misread("spaced-suffix/107516.13.docx", f"SECTION {number}{wording}")
     with pytest.raises(CommandError, match="1 section could not be corrected"):
         run()
-    assert "It reads as 10 75 16.13, which is there already." in capsys.readouterr().err
+    assert "It now reads as section 10 75 16.13, which already exists." in capsys.readouterr().err
 
 
 def test_a_deleted_section_does_not_come_back(misread):

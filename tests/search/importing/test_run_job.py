@@ -47,7 +47,7 @@ def test_a_folder_with_a_zip_is_imported_and_summed_up(tmp_path):
     assert run(write(tmp_path / "specs", files), "--set", "Bid Set", "--date", "2020-03-01") == (
         "specs/plan.dwg: Skipped. SpecR does not read .dwg files.\n"
         "Set: Bid Set, dated 2020-03-01.\n"
-        f"To take this import back: specr undo {ImportJob.objects.get().pk}\n"
+        f"To undo this import: specr undo {ImportJob.objects.get().pk}\n"
         "Imported 2 sections (2 new) with 6 paragraphs into the library Masters.\n",
         True,
     )
@@ -65,7 +65,7 @@ def test_a_bad_file_is_named_and_the_rest_go_on(tmp_path):
 def test_nothing_to_import_is_a_failure(tmp_path):
     assert run(tmp_path / "gone") == (f"There is no such file or folder: {tmp_path}/gone", False)
     assert not Library.objects.exists()
-    assert run(tmp_path)[0].endswith("No file here holds a section that SpecR can read.")
+    assert run(tmp_path)[0].endswith("None of these files has a section that SpecR can read.")
 
 
 def test_a_copy_of_a_file_is_skipped_and_many_skipped_files_take_one_line(tmp_path):

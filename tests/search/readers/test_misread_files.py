@@ -162,5 +162,5 @@ def test_a_job_number_in_the_name_is_no_section():
 
 def test_letters_that_a_font_does_not_name_are_reported():
     assert notices(read("unmapped-ligature/poles.pdf"), "no_text") == [
-        "A font on page 1 does not say what some letters are. They read as �."
+        "A font on page 1 does not identify some characters. They are shown as �."
     ]

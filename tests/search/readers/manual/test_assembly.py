@@ -111,8 +111,8 @@ def test_text_outside_sections_is_kept_and_reported():
     nodes = drawn(document.sections[0].nodes)
     assert (nodes[0], nodes[-2:]) == (preface.strip(), ["APPENDIX", "1. Key list for the east wing."])
     assert notices(document, "outside_sections") == [
-        "Outside any section, kept as unnumbered text before 08 11 13: page 1.",
-        "Outside any section, kept as unnumbered text after 08 11 13: page 3.",
+        "Text outside any section is kept as unnumbered text before 08 11 13: page 1.",
+        "Text outside any section is kept as unnumbered text after 08 11 13: page 3.",
     ]
 
 
@@ -121,7 +121,7 @@ def test_a_long_stretch_outside_sections_stands_alone():
     document = typed("\f".join([DOORS, *report, PAINT]), "manual.txt")
     assert [number for number, _ in titles(document)] == ["08 11 13", "manual, after 08 11 13", "09 91 00"]
     assert notices(document, "outside_sections") == [
-        'Outside any section, kept as "manual, after 08 11 13": pages 2–26.'
+        'Text outside any section is kept as "manual, after 08 11 13": pages 2–26.'
     ]
 
 
