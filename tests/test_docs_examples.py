@@ -29,7 +29,7 @@ class Site:
 
     def run(self, commands):
         # Whatever host an example names, curl reaches only this server.
-        curl = f"curl -sS --fail-with-body --noproxy '*' --connect-to ::127.0.0.1:{self.server.port}"
+        curl = f"curl -sS --fail --noproxy '*' --connect-to ::127.0.0.1:{self.server.port}"
         script = (
             f'specr() {{ {shlex.join(self.installation.program)} "$@"; }}\n'
             f'curl() {{ command {curl} "$@"; }}\n{commands}'
