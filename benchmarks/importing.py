@@ -8,6 +8,7 @@ import shutil
 from pathlib import Path
 from statistics import median
 
+from tests.support.embeddings import MODEL_OFF
 from tests.support.installation import Installation, scratch_installation
 from tests.support.paths import corpus
 from tests.support.timing import milliseconds
@@ -51,7 +52,7 @@ def reissue(folder: Path, into: Path) -> Path:
 def main() -> None:
     folder = corpus() / "specs/jes-sec"
     times: dict[str, list[float]] = {}
-    with scratch_installation(SPECR_EMBEDDINGS="false") as installation, installation.serving("--no-worker"):
+    with scratch_installation(**MODEL_OFF) as installation, installation.serving("--no-worker"):
         steps = {
             "first import": folder,
             "the same again": folder,

@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from checks.verdict import Verdict
+from tests.support.embeddings import MODEL_OFF
 from tests.support.installation import scratch_installation
 
 CLIENT = "@modelcontextprotocol/sdk@1"
@@ -16,7 +17,7 @@ def main() -> None:
     with (
         Verdict() as verdict,
         tempfile.TemporaryDirectory() as folder,
-        scratch_installation(SPECR_WEB_PROCESSES="1", SPECR_EMBEDDINGS="false") as installation,
+        scratch_installation(SPECR_WEB_PROCESSES="1", **MODEL_OFF) as installation,
         installation.serving("--samples") as server,
     ):
         subprocess.run(

@@ -13,7 +13,7 @@ from search.domain.section_numbers import canonical_division, canonical_section
 from search.models import DocumentSet, Library, Owner, Project, Revision, SetEntry, Spec
 from search.models.namesakes import distinct_names
 from specr.accounts.caller import Caller
-from specr.database import fetch_rows, has_id
+from specr.database import has_id, take_lock
 from specr.errors import ChoiceNeeded, InvalidInput, NotPermitted, gone
 
 CHOICES_LISTED = 20
@@ -114,7 +114,7 @@ def owner_to_write(caller: Caller, model: type[OwnerType], id_or_name: str) -> O
     if not 0 < len(name) <= 200 or not name.isprintable():
         raise InvalidInput("A name has 1 to 200 printable characters.", _field(model))
     # Names are not unique, or a refusal would reveal a private one; the lock keeps a race from doubling one.
-    fetch_rows("SELECT pg_advisory_xact_lock(hashtext('owner ' || upper(%s)))", [name], prepared=False)
+    take_lock(f"owner {name.upper()}")
     owner = (find_owner if as_uuid(name) else existing_owner)(caller, model, name)
     if not may_write(caller, owner):
         raise NotPermitted(f"You may not import into this {model._meta.verbose_name}.")

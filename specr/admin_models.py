@@ -11,7 +11,7 @@ from django.utils import timezone
 from unfold import admin
 
 from specr.admin_forms import VersionedForm
-from specr.database import fetch_rows
+from specr.database import take_lock
 from specr.errors import InvalidInput, NotFound, gone
 
 
@@ -30,7 +30,7 @@ class ModelAdmin(admin.ModelAdmin):
         found = super().get_object(request, object_id, from_field)
         if found and request.method == "POST" and transaction.get_connection().in_atomic_block:
             # Of two forms that are saved at once, the second must be compared with what the first wrote.
-            fetch_rows("SELECT pg_advisory_xact_lock(hashtext(%s))::text", [f"{self.opts.label} {found.pk}"])
+            take_lock(f"{self.opts.label} {found.pk}")
             found = super().get_object(request, object_id, from_field)
         if not found:
             # Django's own message shows the id.

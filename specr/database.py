@@ -81,6 +81,11 @@ def fetch_rows(
         return cursor.fetchall() if cursor.rownumber is not None else []
 
 
+def take_lock(name: str) -> None:
+    """Wait until no other transaction holds a lock of this name, and hold it until this one ends."""
+    fetch_rows("SELECT pg_advisory_xact_lock(hashtext(%s))", [name], prepared=False)
+
+
 def has_id(ids: Expression | Subquery, field: str = "id") -> Func:
     return Func(
         F(field), ids, template="%(expressions)s)", arg_joiner=" = ANY (", output_field=BooleanField()

@@ -40,8 +40,8 @@ class NotCkan(PortalError):
 class Declined(PortalError):
     """The portal answered this request with an error, and may well answer another."""
 
-    def __init__(self, message: str, portal_status: int) -> None:
-        super().__init__(message)
+    def __init__(self, problem: str, portal_status: int, *, advice: str = "") -> None:
+        super().__init__(problem, advice=advice)
         self.portal_status = portal_status
         # Passing on a 401 or 403 would tell the caller that their own token is at fault.
         self.status_code = {400: 400, 404: 404, 409: 400}.get(portal_status, 502)

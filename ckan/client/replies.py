@@ -46,7 +46,15 @@ def result_of(answer: Answer, site: Site, action: str) -> Any:
     if status < 400:
         status = _STATUS_OF_TYPE.get(str(error.get("__type")), 400) if isinstance(error, dict) else 400
     explanation = " ".join(" ".join(_sentences(error)).split())[:_LONGEST_EXPLANATION].rstrip(".")
-    raise Declined(f"{site.url} declined {action} (HTTP {answer.status}): {explanation}.", status)
+    raise Declined(
+        f"{site.url} declined the request (HTTP {answer.status}): {explanation}.",
+        status,
+        advice=asked(action),
+    )
+
+
+def asked(action: str) -> str:
+    return f"The request was {action}."
 
 
 def _is_search_outage(error: Any) -> bool:
@@ -56,16 +64,16 @@ def _is_search_outage(error: Any) -> bool:
 
 
 def _foreign(answer: Answer, site: Site, action: str, what: str) -> Declined | NotCkan:
-    said = f"{site.url} answered {action} with {what} (HTTP {answer.status})."
+    said = f"{site.url} answered with {what} (HTTP {answer.status})."
     if answer.status >= 500:
-        return Declined(f"{said} The fault is on the portal.", answer.status)
+        return Declined(f"{said} The fault is on the portal.", answer.status, advice=asked(action))
     if site.is_confirmed:
         cause = "It has answered as a CKAN portal before, so this may be a firewall's or a maintenance page."
     else:
         cause = "This may be a firewall's or a maintenance page, or there may be no CKAN API at this address."
     if answer.status in (400, 401, 403, 406, 413, 414):
-        return Declined(f"{said} {cause}", 403)
-    return NotCkan(f"{said} {cause}")
+        return Declined(f"{said} {cause}", 403, advice=asked(action))
+    return NotCkan(f"{said} {cause}", advice=asked(action))
 
 
 def _sentences(error: Any, depth: int = 0) -> Iterator[str]:

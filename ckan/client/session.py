@@ -14,7 +14,7 @@ from ckan import limits
 from ckan.addresses import Origin, origin
 from ckan.client import slots, transport
 from ckan.client.errors import NotCkan, TimedOut
-from ckan.client.replies import result_of
+from ckan.client.replies import asked, result_of
 from ckan.client.site import Site
 from specr.encoding import to_json
 
@@ -90,7 +90,7 @@ class Session:
         return result
 
     def misshapen(self, action: str) -> NotCkan:
-        return NotCkan(f"{self.site.url} answered {action} in a format that is not CKAN's.")
+        return NotCkan(f"{self.site.url} answered in a format that is not CKAN's.", advice=asked(action))
 
     def together(self, calls: Sequence[Callable[[], Result]]) -> list[Result]:
         """Run independent calls at once. Only the first, which keeps this thread, may use the database."""

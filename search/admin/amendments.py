@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -18,6 +19,7 @@ from search.models import Library, Project
 from specr.accounts.caller import Caller
 from specr.admin_forms import form_version, refuse_stale
 from specr.api.operations import Reply
+from specr.database import take_lock
 
 ROWS = 100
 
@@ -68,7 +70,9 @@ def _edit(page: AdminPage) -> dict[str, Any] | None:
         targets = [line.strip() for line in re.split(r"[\n;]", form.get("targets", "")) if line.strip()]
         arguments |= {"targets": targets, "action": form.get("action")}
 
+    @transaction.atomic
     def edit_unless_stale(caller: Caller, arguments: Mapping[str, Any]) -> Reply:
+        take_lock(f"item {arguments['id']!r}")
         # An item that has left this list, such as that of the unresolved ones, was changed too.
         items = list_amendments(caller, {**page.arguments, "limit": ROWS}).data
         refuse_stale(form, next((_version(item) for item in items if item["id"] == arguments["id"]), "gone"))

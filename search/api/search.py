@@ -207,9 +207,8 @@ def hit_json(hit: Hit) -> dict[str, Any]:
 
 def _brief_json(hit: Hit, full: dict[str, Any]) -> dict[str, Any]:
     brief = {name: full[name] for name in _IN_EVERY_HIT} | {"ownerName": hit.spec.owner.name}
-    before, _, below = hit.snippet.text.partition(f"{hit.text} — ")
-    if below and not before:
-        brief["below"] = below
+    if hit.below:
+        brief["below"] = hit.below
     if hit.copies > 1:
         brief["copies"] = hit.copies
     return brief | {name: full[name] for name in _WARNINGS if full[name]}

@@ -17,6 +17,7 @@ from specr.database import fetch_rows, long_statements
 from specr.errors import InvalidInput, NotFound
 
 INTERRUPTED = "The import was interrupted. The listed sections are stored. Import again for the rest."
+# A job is known as cancelled by this stored text, so rewording it takes a migration.
 CANCELLED = "The import was cancelled. The listed sections are stored until you undo the import."
 _DRY_RUNS_KEPT = datetime.timedelta(days=1)
 

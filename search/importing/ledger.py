@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from search.models import DocumentSet, ImportJob, Owner, Revision, SetEntry, Spec
-from specr.database import fetch_rows
+from specr.database import fetch_rows, take_lock
 from specr.errors import InvalidInput
 
 UNNAMED = "Import of "
@@ -57,7 +57,7 @@ def drop_if_unused(job: ImportJob) -> None:
 
 
 def _lock_sets(owner: Owner) -> None:
-    fetch_rows("SELECT pg_advisory_xact_lock(hashtext('sets ' || %s))", [str(owner.pk)], prepared=False)
+    take_lock(f"sets {owner.pk}")
 
 
 def lock_spec(owner: Owner, number: str, title: str) -> tuple[Spec, bool]:

@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from django.db import transaction
-
 from search.domain.diff import match_rows
 from search.domain.partial import why_partial
 from search.domain.rows import Row, section_rows
@@ -14,27 +12,15 @@ from search.importing.bulk import copy_into
 from search.importing.changes import list_changes
 from search.importing.holds import settle_rivals
 from search.importing.jobs import set_of, writing
-from search.importing.ledger import enter, lock_spec, open_set, standing_at
+from search.importing.ledger import enter, lock_spec, standing_at
 from search.importing.paragraphs import rows_of, stored_issue
 from search.importing.revisions import Draft, Origin
 from search.importing.sanitize import sanitize
 from search.importing.sources import Source
 from search.importing.withdrawals import LEFT_OVER, record_withdrawal
 from search.limits import MAX_PARAGRAPHS
-from search.models import Change, DocumentSet, ImportedFile, ImportedSection, Owner, Revision, SetEntry, Spec
+from search.models import Change, ImportedFile, ImportedSection, Revision, Spec
 from search.models.imports import ChangeType, Outcome
-from search.models.turns import take_turn
-
-
-def import_section(owner: Owner, section: Section, *, into: DocumentSet | None = None) -> SetEntry:
-    """Put a tree into a set, by default a new one, with no file, no report and no hold."""
-    rows = _rows(section)
-    with transaction.atomic():
-        take_turn([owner.pk], shared=True)
-        into = into or open_set(owner)
-        spec, is_new = lock_spec(owner, section.number, section.title)
-        draft = Draft(section, rows, None if is_new else spec, standing_at(spec, into))
-        return enter(into, None, spec, draft.store(spec, Origin()))
 
 
 def import_from_file(
@@ -44,7 +30,7 @@ def import_from_file(
 
     `left_over` are the copies of it, such as `07 92 00 (2)`, that this file does away with.
     """
-    job, into, rows = file.job, set_of(file.job), _rows(section)
+    job, into, rows = file.job, set_of(file.job), storable_rows(section)
     with writing(job):
         if job.dry_run:
             spec = known = job.owner.specs.filter(section=section.number).first()
@@ -72,7 +58,7 @@ def import_from_file(
     return line
 
 
-def _rows(section: Section) -> list[Row]:
+def storable_rows(section: Section) -> list[Row]:
     sanitize(section)
     kinds = article_kinds(section)
     if len(kinds) > MAX_PARAGRAPHS:

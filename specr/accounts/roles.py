@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet, TextChoices
 
 from specr.app_configs import site_apps
-from specr.database import fetch_rows
+from specr.database import take_lock
 from specr.errors import NotPermitted
 
 
@@ -62,7 +62,7 @@ def keeping_an_administrator() -> Iterator[None]:
     )
     with transaction.atomic():
         # Otherwise two administrators could remove each other at the same moment.
-        fetch_rows("SELECT pg_advisory_xact_lock(hashtext('administrators'))::text")
+        take_lock("administrators")
         had_one = administrators.exists()
         yield
         if had_one and not administrators.exists():

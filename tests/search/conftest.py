@@ -4,8 +4,8 @@ import pytest
 
 from search.domain.tree import Node, NodeType, Section
 from search.importing.ledger import open_set
-from search.importing.sections import import_section
 from search.models import Library, Project, Spec
+from tests.support.sections import import_section
 
 MARKER = re.compile(r"(PART \d|\d+(?:\.\d+)+|\(?\w{1,2}[.)]) +(.*)")
 

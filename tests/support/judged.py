@@ -28,7 +28,7 @@ _BLIND = Path(__file__).with_name("blind_queries.jsonl")
 _IMPORT_CRANFIELD = """
 import json
 from search.domain.tree import Node, NodeType, Section
-from search.importing.sections import import_section
+from tests.support.sections import import_section
 abstracts = [json.loads(line) for line in open({path!r}, encoding="utf-8")]
 nodes = [Node(NodeType.PR1, each["text"], each["_id"]) for each in abstracts if each["text"]]
 import_section(Library.objects.create(name="cranfield"), Section("00 00 01", "Abstracts", nodes))

@@ -23,12 +23,13 @@ from search.models import Paragraph
 from specr.database import has_id
 
 _PREVIEW_CHARACTERS = 200
-_NO_SNIPPET = Snippet("")
 
 
 class Hit(NamedTuple):
     spec: SpecInfo
     snippet: Snippet
+    # For a heading, the start of the first paragraph below it. The snippet ends with this too.
+    below: str
     rank: float
     missing: list[str]
     copies: int
@@ -44,6 +45,12 @@ class Hit(NamedTuple):
     hidden: bool
 
 
+class _Row(NamedTuple):
+    excerpt: Marked
+    below: str
+    columns: Sequence[Any]
+
+
 def fetch_hits(
     ranking: Ranking, sought: str, cited: DocIds, start: int, stop: int, *, explained: bool = True
 ) -> list[Hit]:
@@ -57,9 +64,8 @@ def fetch_hits(
         return []
     ids = corpus.ids[docs].tolist()
     missing: list[list[str]] = [[] for _ in ids]
-    rows: dict[int, tuple[Snippet, Sequence[Any]]]
     if not explained:
-        rows = {row[0]: (_NO_SNIPPET, row[1:]) for row in _bare_rows(ids=array_literal(ids))}
+        rows = {row[0]: _Row("", "", row[1:]) for row in _bare_rows(ids=array_literal(ids))}
     elif expanded.terms:
         impacts = [
             [each.postings.impacts_at(docs).tolist() for each in term.variants] for term in expanded.terms
@@ -68,7 +74,7 @@ def fetch_hits(
         missing = _missing(expanded, impacts, is_among(docs, cited).tolist())
     else:
         rows = {
-            id: (_snippet(snippets.mark_substring(columns[1], sought), below), columns)
+            id: _row(snippets.mark_substring(columns[1], sought), below, columns)
             for id, below, *columns in _plain_rows(ids=array_literal(ids))
         }
     specs = [corpus.specs[place] for place in corpus.spec_places(docs).tolist()]
@@ -78,8 +84,10 @@ def fetch_hits(
         for place in np.flatnonzero(needed).tolist():
             substitutes[place].append(substitution)
     return [
-        Hit(spec, rows[id][0], *about, *rows[id][1])
-        for id, spec, *about in zip(ids, specs, ranks.tolist(), missing, copies, substitutes, strict=True)
+        Hit(spec, Snippet(f"{marked} — {below}" if below else marked), below, *about, *columns)
+        for (marked, below, columns), spec, *about in zip(
+            map(rows.__getitem__, ids), specs, ranks.tolist(), missing, copies, substitutes, strict=True
+        )
     ]
 
 
@@ -92,8 +100,7 @@ def _read_texts(ids: list[int], known: Mapping[int, str]) -> dict[int, str]:
 
 def _with_headlines(
     ranking: Ranking, docs: DocIds, texts: dict[int, str], impacts: VariantImpacts
-) -> dict[int, tuple[Snippet, Sequence[Any]]]:
-    """Each paragraph's snippet and columns."""
+) -> dict[int, _Row]:
     highlighter, asked = snippets.Highlighter(ranking.expanded), ranking.reranker.question.quantities
     cuts = dict(zip(texts, passages.cut_texts(ranking, docs, list(texts.values()), impacts), strict=True))
     found = _marked_rows(
@@ -101,13 +108,13 @@ def _with_headlines(
         words=array_literal(f'"{" ".join(pieces[1::2])}"' if pieces else "NULL" for pieces in cuts.values()),
         query=tsquery.any_lexeme(highlighter.lexemes),
     )
-    rows: dict[int, tuple[Snippet, Sequence[Any]]] = {}
+    rows = {}
     for id, headline, below, *columns in found:
         if pieces := cuts[id]:
-            rows[id] = _snippet(highlighter.restore_words(headline, pieces), below), columns
+            rows[id] = _row(highlighter.restore_words(headline, pieces), below, columns)
         else:
             marked = highlighter.restore(headline, texts[id])
-            rows[id] = _snippet(marked, below, snippets.quantities(headline, asked)), columns
+            rows[id] = _row(marked, below, columns, snippets.quantities(headline, asked))
     return rows
 
 
@@ -121,14 +128,10 @@ def _missing(expanded: ExpandedQuery, impacts: VariantImpacts, is_cited: list[bo
     return missing
 
 
-def _snippet(marked: Marked, below: str | None, answers: Sequence[Span] = ()) -> Snippet:
-    return Snippet(snippets.shorten(marked, answers) + _preview(below))
-
-
-def _preview(below: str | None) -> str:
+def _row(marked: Marked, below: str | None, columns: Sequence[Any], answers: Sequence[Span] = ()) -> _Row:
     if below and len(below) > _PREVIEW_CHARACTERS:
         below = below[:_PREVIEW_CHARACTERS].rsplit(" ", 1)[0] + " …"
-    return f" — {snippets.unmarked(below)}" if below else ""
+    return _Row(snippets.shorten(marked, answers), snippets.unmarked(below) if below else "", columns)
 
 
 def _rows(*more: Func) -> QuerySet[Paragraph, Any]:
@@ -144,7 +147,7 @@ def _rows(*more: Func) -> QuerySet[Paragraph, Any]:
 
 
 def _columns(*more: Any) -> QuerySet[Paragraph, Any]:
-    return Paragraph.objects.filter(has_id(_IDS)).values_list("id", *more, *Hit._fields[6:])
+    return Paragraph.objects.filter(has_id(_IDS)).values_list("id", *more, *Hit._fields[7:])
 
 
 def _own_words() -> Func:

@@ -3,6 +3,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from ckan.models import ProbeVerdict
+from tests.support.ckan_stand_in import Response
 
 
 @pytest.fixture
@@ -50,6 +51,15 @@ def test_the_portal_that_answered_is_named(portal, page):
     text = page(portal="dati.gov.it", url=portal.url, q="lavatoi Cantù").text
     assert f"on <strong><bdi>test ({portal.url})" in text
     assert "The URL was searched, not <bdi>dati.gov.it</bdi>" in text
+
+
+@pytest.mark.parametrize(
+    "body", [b"<html>", {"success": False, "error": "No"}, {"success": True, "result": 1}]
+)
+def test_a_bad_answer_is_told_without_the_name_of_the_action(serve, page, body):
+    error = page(url=serve(lambda call: Response(body), name="test").url, q="aria").context["error"]
+    assert "answered" in error or "declined" in error
+    assert "_" not in error
 
 
 def test_no_advice_for_agents_is_given(serve, page):

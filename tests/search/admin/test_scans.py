@@ -4,12 +4,12 @@ import pytest
 
 from search.domain.tree import Node, NodeType, Section
 from search.importing.local import import_paths
-from search.importing.sections import import_section
 from search.models import Library, Spec
 from tests.search.importing.files import write
 from tests.search.readers.pdf_files import body, pdf_file
 from tests.search.readers.test_pdf import FIRST, SECOND, THIRD
 from tests.support.scans import scanned
+from tests.support.sections import import_section
 
 MARK = "Recognised text (OCR)"
 

@@ -21,13 +21,14 @@ from search.api.reading import get_paragraph
 from search.api.search import search
 from search.importing.holds import decide
 from search.importing.jobs import Options, create_job, finish
-from search.importing.sections import import_from_file, import_section
+from search.importing.sections import import_from_file
 from search.importing.sources import Source
 from search.importing.undo import redo, undo
 from search.importing.withdrawals import withdraw
 from search.models import ImportJob, Paragraph, Project, Revision
 from search.scope import select_revisions
 from tests.search.conftest import outline_section
+from tests.support.sections import import_section
 
 ADMIN = User(is_superuser=True)
 DATES = {"Bid": date(2020, 1, 1), "One": date(2020, 2, 1), "Two": date(2020, 2, 1), "Last": date(2020, 3, 1)}
