@@ -5,13 +5,12 @@ from pkgutil import walk_packages
 
 import pytest
 
-import benchmarks
-import checks
+from tests.support.paths import ROOT
 
 MODULES = [
     module.name
-    for package in (benchmarks, checks)
-    for module in walk_packages(package.__path__, f"{package.__name__}.")
+    for package in ("benchmarks", "checks")
+    for module in walk_packages([str(ROOT / package)], f"{package}.")
 ]
 
 
