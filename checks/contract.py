@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,12 @@ import yaml
 from checks.portal import only_portal
 from checks.verdict import Verdict
 from tests.support.http_client import Client
-from tests.support.installation import scratch_installation
+from tests.support.installation import Installation, scratch_installation
 from tests.support.paths import ROOT
+from tests.support.processes import eventually
+from tests.support.uploads import finished_job, upload
 
+TUTORIAL = ROOT / "search/samples/tutorial"
 _CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 _TOOLS = """
 import json
@@ -37,7 +41,9 @@ def pin_portal(schema: dict[str, Any], portal: str) -> dict[str, dict[str, str]]
         for method, operation in methods.items():
             parameters = operation.get("parameters", [])
             for name in {parameter["name"] for parameter in parameters} & {"server_url", "endpoint_url"}:
-                pinned[f"{method.upper()} {path}"] = {name: portal}
+                pinned[f"{method.upper()} {path}"] = {
+                    name: portal if name == "server_url" else f"{portal}/sparql"
+                }
             parameters[:] = [
                 it
                 for it in parameters
@@ -46,11 +52,49 @@ def pin_portal(schema: dict[str, Any], portal: str) -> dict[str, dict[str, str]]
     return pinned
 
 
-def real_ids(client: Client) -> dict[str, str]:
-    """By the first step of a path. A generated id would never get past the 404."""
-    hit = json.loads(client.get("/search", q="sealant"))["data"][0]
-    job = json.loads(client.get("/imports"))["data"][0]
-    return {"specs": hit["specId"], "paragraphs": hit["paragraphId"], "imports": job["id"]}
+def prepare(installation: Installation, client: Client) -> dict[str, dict[str, Any]]:
+    """For operations and for the first steps of paths, arguments that no generated value would hit upon."""
+
+    def uploaded(content: bytes, **options: str) -> str:
+        job_id = upload(client, "Harbor", {"set.txt": content}, **options)[1]["data"]["id"]
+        eventually(partial(finished_job, client, job_id))
+        return job_id
+
+    def first(path: str, **parameters: str) -> dict[str, Any]:
+        return json.loads(client.get(path, **parameters))["data"][0]
+
+    bid_set = (TUTORIAL / "bid-set.txt").read_bytes()
+    job = uploaded(bid_set)
+    installation.run("import", TUTORIAL / "addendum-1.txt", "--project", "Harbor")
+    hit, item = first("/search", q="sealant", libraryId="Samples"), first("/amendments")["id"]
+    return {
+        "specs": {"path": {"id": hit["specId"]}},
+        "paragraphs": {"path": {"id": hit["paragraphId"]}},
+        "imports": {"path": {"id": job}},
+        "amendments": {"path": {"id": item}},
+        "POST /amendments/{id}/attach": {"path": {"id": item}, "body": {"targets": ["07 54 23 1.4.A"]}},
+        "POST /imports/{id}/apply": {"path": {"id": uploaded(bid_set, dryRun="true")}},
+        "POST /imports/{id}/decide": {
+            "path": {"id": uploaded(bid_set.partition(b"PART 2")[0])},
+            "body": {"decision": "discard"},
+        },
+        "POST /imports/{id}/undo": {"path": {"id": uploaded(bid_set.replace(b"15 years", b"16 years"))}},
+        "POST /imports/{id}/redo": {"path": {"id": _undone(client, uploaded(bid_set.replace(b"90", b"95")))}},
+        "POST /specs/{id}/withdraw": {
+            "path": {"id": first("/specs", projectId="Harbor", division="09")["specId"]},
+            "body": {},
+        },
+        "GET /specs/{id}/source": {"path": {"id": hit["specId"]}, "query": {}},
+        "GET /compare": {"query": {"from": "Samples", "to": "Harbor"}},
+        "GET /ckan/query_resource": {"query": {"resource_id": "r"}},
+        "GET /ckan/sparql_query": {"query": {"query": "SELECT ?s WHERE { ?s ?p ?o }"}},
+        **{f"GET /export{suffix}": {"query": {"report": "standards"}} for suffix in ("", ".csv", ".xlsx")},
+    }
+
+
+def _undone(client: Client, job_id: str) -> str:
+    client.send("POST", f"/imports/{job_id}/undo")
+    return job_id
 
 
 def main() -> None:
@@ -67,7 +111,11 @@ def main() -> None:
     ):
         schema = yaml.safe_load(server.client().get("/openapi.yaml"))
         tools = json.loads(installation.python(_TOOLS))
-        facts = {"pinned": pin_portal(schema, portal), "tools": tools, "ids": real_ids(server.client())}
+        facts = {
+            "pinned": pin_portal(schema, portal),
+            "tools": tools,
+            "valid": prepare(installation, server.client()),
+        }
         Path(folder, "openapi.json").write_text(json.dumps(schema))
         Path(folder, "facts.json").write_text(
             json.dumps(facts | {"port": server.port, "token": server.token})

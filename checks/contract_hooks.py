@@ -1,8 +1,9 @@
 """Loaded by schemathesis, in the folder that `checks.contract` has prepared."""
 
 import json
-import zlib
+from collections import defaultdict
 from functools import cache
+from itertools import count
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -11,23 +12,44 @@ import schemathesis
 from jsonschema import Draft202012Validator
 
 from tests.support.http_client import Client
+from tests.support.uploads import issue, upload
 
 FACTS = json.loads(Path("facts.json").read_text())
 client = Client(FACTS["port"], {"Authorization": f"Bearer {FACTS['token']}"})
+_turns: dict[str, Any] = defaultdict(count)
 
 
 @schemathesis.hook
 def before_call(context: Any, case: schemathesis.Case, kwargs: dict[str, Any]) -> None:
     """Runs for every request, in every phase and mode."""
+    label = case.operation.label
+    valid = FACTS["valid"].get(label) or FACTS["valid"].get(case.path.split("/")[1], {})
+    # Three requests in four name something that exists, and one of those is valid throughout.
+    turn = next(_turns[label]) % 4 if _has_own_method(case) else 3
+    if turn < 3 and "id" in (case.path_parameters or {}):
+        case.path_parameters = _path(label, valid)
+    if not turn:
+        case.query = valid.get("query", case.query)
+        if "body" in valid:
+            case.body, case.media_type = valid["body"], "application/json"
     case.query = _pinned(case, case.query)
-    if "id" in (case.path_parameters or {}) and zlib.crc32(ascii(case.query).encode()) % 4:
-        case.path_parameters["id"] = FACTS["ids"][case.path.split("/")[1]]
+
+
+def _has_own_method(case: schemathesis.Case) -> bool:
+    """schemathesis also tries other methods on each path, and OPTIONS always succeeds."""
+    return case.method.upper() == case.operation.method.upper()
+
+
+def _path(label: str, valid: dict[str, Any]) -> dict[str, str]:
+    if label.endswith("/cancel"):
+        return {"id": upload(client, "Cancelled", issue(revised=False))[1]["data"]["id"]}
+    return dict(valid["path"])
 
 
 @schemathesis.check
 def same_through_mcp(context: Any, response: schemathesis.Response, case: schemathesis.Case) -> None:
     label = case.operation.label
-    _count("REST", label, response.status_code < 300)
+    _count("REST", label, response.status_code < 300 and _has_own_method(case))
     if label not in FACTS["tools"]:
         return
     name, renames, schema = FACTS["tools"][label]

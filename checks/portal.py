@@ -28,23 +28,33 @@ _RESULTS = {
         "search_facets": dict.fromkeys(("tags", "groups", "organization", "res_format"), _FACET),
     },
     "package_show": _DATASET,
-    "resource_show": {"id": "r"},
     **dict.fromkeys(("datastore_search", "datastore_search_sql"), _TABLE),
     **dict.fromkeys(("group_show", "organization_show"), _GROUP),
+}
+_FILES = {
+    "readings.csv": b"site,ozone\nNorth,41\n",
+    "sparql": {
+        "head": {"vars": ["s"]},
+        "results": {"bindings": [{"s": {"type": "literal", "value": "air"}}]},
+    },
 }
 
 
 @contextmanager
 def only_portal(installation: Installation, *, hangs: bool = False) -> Iterator[str]:
-    """Its name. The real portals that a new database lists are removed, so that none can be called."""
-    with closing(StandIn(_answer)) as portal:
+    """Its URL. The real portals that a new database lists are removed, so that none can be called."""
+    with closing(StandIn(lambda call: _answer(call, portal.url))) as portal:
         if hangs:
             portal.intercept = lambda call: portal.closing.wait() and None
         installation.python("Portal.objects.all().delete()")
         installation.run("add_portal", "stand-in", portal.url, "--no-check")
-        yield "stand-in"
+        yield portal.url
 
 
-def _answer(call: Call) -> Response:
+def _answer(call: Call, url: str) -> Response:
+    if call.action in _FILES:
+        return Response(_FILES[call.action])
+    if call.action == "resource_show":
+        return success({"id": "r", "url": f"{url}/readings.csv"})
     listed = [] if call.get("offset") else [_GROUP if call.get("all_fields") else "air"]
     return success(_RESULTS.get(call.action, listed))

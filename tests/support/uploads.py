@@ -32,9 +32,9 @@ def _section(number: str, revised: bool) -> str:
     return "\n".join([*lines, "END OF SECTION"])
 
 
-def upload(client: Client, project: str, files: dict[str, bytes]) -> tuple[int, Any]:
+def upload(client: Client, project: str, files: dict[str, bytes], **options: str) -> tuple[int, Any]:
     body, content_type = encode_multipart_formdata(
-        [("projectId", project), *(("files", file) for file in files.items())]
+        [("projectId", project), *options.items(), *(("files", file) for file in files.items())]
     )
     status, reply = client.send("POST", "/imports", body, content_type=content_type)
     return status, json.loads(reply)
