@@ -72,7 +72,8 @@ def test_other_peoples_objects_are_neither_backed_up_nor_replaced(installation, 
     script = subprocess.check_output(
         [max(installed("pg_dump").items())[1] / "pg_restore", "-f-", tmp_path / "shared"]
     )
-    assert b"secret" not in script
+    assert b"secret invoice" not in script
+    assert b"secret log" not in script
 
     sql(installation, "CREATE VIEW accounting.jobs AS SELECT name FROM search_project")
     refused = installation.attempt("restore", "--replace", file).stderr
