@@ -25,12 +25,15 @@ _UNITS = r"""
 """
 _VALUE = re.compile(
     rf"""
+    # No value starts at a space or inside a word, which saves trying the rest at most places.
+    (?!\s|\B[a-z]) (?:
     \b(?:type|class|grade|category|group|level|schedule|style|size|division|zone|series|use|no\.)s?[\s-]*
         (?-i:[IVX]+|[A-Z]{{1,2}}|[A-Z]{{0,2}}\d+[A-Za-z]?)\b(?![./]\d)
     | \b\d\d\s\d\d\s\d\d(?:\.\d\d(?:\s\d\d)?)?\b
     | (?-i:\b[A-Z]{{1,4}}-?\d+(?:\.\d+)*[A-Z]?\b)
     | (?:[$€£¥#]?{NUMBER}(?:[\s-]\d+/\d+|\s?[¼-¾⅐-⅞])?|[¼-¾⅐-⅞]|\b{_IN_WORDS})
         (?:\s?(?:%|°\s?[FC]?)|["”″'’′]|[\s-]?(?:{_UNITS})\b|(?-i:\s?[AFCW]\b))?
+    )
     """,
     re.IGNORECASE | re.VERBOSE,
 )

@@ -12,7 +12,11 @@ NUMBER = (
     r"(?:(?<![^\s(\[=<>:])[-+−–](?=\.?\d))?"
     r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?<![\w.])(?=\.\d))(?:\.\d+)*(?:[/⁄:]\d+)?"
 )
-_TOKEN = re.compile(rf"""{NUMBER}|[¼-¾⅐-⅞]|[^\W\d_¼-¾⅐-⅞]+|(?<=[\d¼-¾⅐-⅞])["”″'’′]|[\[\]%°$€£¥#<>≤≥±=+]""")
+# Words and spaces are the commonest, so they are settled first.
+_TOKEN = re.compile(
+    rf"""[^\W\d_¼-¾⅐-⅞]+|(?! )(?:{NUMBER}|[¼-¾⅐-⅞]|(?<=[\d¼-¾⅐-⅞])["”″'’′]|[\[\]%°$€£¥#<>≤≥±=+])"""
+)
+_BETWEEN_NUMBERS = re.compile(r" (?<=\d )(?=[\d.])")
 _SAME = str.maketrans({"−": "-", "–": "-", "⁄": "/", ",": None, "”": '"', "″": '"', "’": "'", "′": "'"})
 
 
@@ -25,7 +29,7 @@ def tokens(text: str) -> list[str]:
 
 def wording(text: str) -> str:
     """Equal for texts that say the same. Only a gap between numbers counts: `1 1/2` is not `11/2`."""
-    return re.sub(r"(?<!\d) | (?![\d.])", "", " ".join(tokens(text)))
+    return _BETWEEN_NUMBERS.sub("\\0", " ".join(tokens(text))).replace(" ", "").replace("\0", " ")
 
 
 def changed_spans(before: str, after: str) -> tuple[list[Span], list[Span]]:
