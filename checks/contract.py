@@ -84,7 +84,11 @@ def prepare(installation: Installation, client: Client) -> dict[str, dict[str, A
             "path": {"id": first("/specs", projectId="Harbor", division="09")["specId"]},
             "body": {},
         },
-        "GET /specs/{id}/source": {"path": {"id": hit["specId"]}, "query": {}},
+        # By its revision, since a generated request may have withdrawn the section.
+        "GET /specs/{id}/source": {
+            "path": {"id": hit["specId"]},
+            "query": {"revision": first(f"/specs/{hit['specId']}/revisions")["revision"]},
+        },
         "GET /compare": {"query": {"from": "Samples", "to": "Harbor"}},
         "GET /ckan/query_resource": {"query": {"resource_id": "r"}},
         "GET /ckan/sparql_query": {"query": {"query": "SELECT ?s WHERE { ?s ?p ?o }"}},

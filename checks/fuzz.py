@@ -1,6 +1,7 @@
 """Coverage-guided fuzzing (atheris) of each parser, one after another."""
 
 import argparse
+import os
 import re
 import resource
 import subprocess
@@ -13,11 +14,15 @@ from io import StringIO
 from pathlib import Path
 
 import atheris
+import django
 
 from checks.verdict import Verdict
 
 # atheris names each module that it instruments.
 with redirect_stderr(StringIO()), atheris.instrument_imports(include=["search", "ckan"]):
+    # The query parser imports models. These settings have a temporary data folder.
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+    django.setup()
     from checks.fuzz_targets import TARGETS
 
 # Of CPU time, for an input of a few kilobytes: only backtracking or the like gets there.

@@ -26,7 +26,7 @@ from search.readers import docx, pdf, sec, text
 
 
 def search_query(data: bytes) -> None:
-    assert all(syntax.parse(_text(data)).groups), "an empty group"
+    assert all(syntax.parse(_text(data), notations=()).groups), "an empty group"
 
 
 def citation(data: bytes) -> None:
