@@ -3,19 +3,11 @@
 import io
 from dataclasses import dataclass
 from datetime import date
+from random import Random
 from uuid import uuid4
 
 import pytest
 from django.contrib.auth.models import User
-from hypothesis import Phase, settings
-from hypothesis import strategies as st
-from hypothesis.stateful import (
-    RuleBasedStateMachine,
-    invariant,
-    precondition,
-    rule,
-    run_state_machine_as_test,
-)
 
 from search.api.reading import get_paragraph
 from search.api.search import search
@@ -34,8 +26,12 @@ ADMIN = User(is_superuser=True)
 DATES = {"Bid": date(2020, 1, 1), "One": date(2020, 2, 1), "Two": date(2020, 2, 1), "Last": date(2020, 3, 1)}
 NUMBERS = ["03 30 00", "07 92 00"]
 SENTENCES = ["Cure the zinc for {} days.", "Prime {} steel doors.", "Coat each joint {} times with zinc."]
-# A value for each sentence. A shorter tuple is a file that lacks PARTs.
-texts = st.tuples(*[st.integers(1, 2)] * 3).flatmap(lambda full: st.sampled_from([full, full, full[:1]]))
+
+
+def some_values(random):
+    """A value for each sentence. A shorter tuple is a file that lacks PARTs."""
+    full = tuple(random.choices([1, 2], k=3))
+    return random.choice([full, full, full[:1]])
 
 
 def sentences(values):
@@ -56,12 +52,16 @@ class Said:
     state: str
 
 
-class History(RuleBasedStateMachine):
-    def __init__(self):
-        super().__init__()
+class History:
+    def __init__(self, random):
+        self.random = random
         self.project = Project.objects.create(name=str(uuid4()))
         self.scope = {"project": str(self.project.pk)}
         self.said, self.sets, self.undone, self.cited = [], [], set(), {}
+
+    def possible_steps(self):
+        later = [self.undo_or_redo, self.withdraw_a_section, self.a_search_as_of_a_set_equals_a_fresh_import]
+        return [self.import_files, *later * bool(self.said), *[self.decide_on_a_hold] * bool(self.waiting())]
 
     def place(self, name):
         return DATES[name], [*self.sets, name].index(name)
@@ -78,12 +78,10 @@ class History(RuleBasedStateMachine):
         self.sets += [job.set_name] if job.set_name not in self.sets else []
         self.said.append(Said(job, number, values, state))
 
-    @rule(
-        name=st.sampled_from(list(DATES)),
-        files=st.dictionaries(st.sampled_from(NUMBERS), texts, min_size=1),
-        replace=st.sampled_from([False, False, True]),
-    )
-    def import_files(self, name, files, replace):
+    def import_files(self):
+        random = self.random
+        name, replace = random.choice(list(DATES)), random.random() < 1 / 3
+        files = {number: some_values(random) for number in random.sample(NUMBERS, random.randint(1, 2))}
         stored = self.expected(name)
         job = create_job(self.project, ["file"], Options(name, DATES[name], replace=replace))
         file = job.files.create(position=0, name="file", status="done")
@@ -97,31 +95,24 @@ class History(RuleBasedStateMachine):
     def waiting(self):
         return [one for one in self.said if one.state == "held" and one.job not in self.undone]
 
-    @precondition(waiting)
-    @rule(data=st.data(), decision=st.sampled_from(["replace", "discard"]))
-    def decide_on_a_hold(self, data, decision):
-        held = data.draw(st.sampled_from(self.waiting()))
+    def decide_on_a_hold(self):
+        held, decision = self.random.choice(self.waiting()), self.random.choice(["replace", "discard"])
         decide(held.job, decision, section=held.number)
         held.state = "in force" if decision == "replace" else "discarded"
 
-    @precondition(lambda self: self.said)
-    @rule(data=st.data())
-    def undo_or_redo(self, data):
-        job = data.draw(st.sampled_from(self.said)).job
+    def undo_or_redo(self):
+        job = self.random.choice(self.said).job
         (redo if job in self.undone else undo)(job)
         self.undone ^= {job}
 
-    @precondition(lambda self: self.said)
-    @rule(name=st.sampled_from(list(DATES)), number=st.sampled_from(NUMBERS))
-    def withdraw_a_section(self, name, number):
+    def withdraw_a_section(self):
+        name, number = self.random.choice(list(DATES)), self.random.choice(NUMBERS)
         if number in self.expected(name):
             job = withdraw(self.project.specs.get(section=number), Options(name, DATES[name]), None)
             self.record(job, number, None)
 
-    @precondition(lambda self: self.said)
-    @rule(data=st.data())
-    def a_search_as_of_a_set_equals_a_fresh_import(self, data):
-        name, fresh = data.draw(st.sampled_from(self.sets)), Project.objects.create(name=str(uuid4()))
+    def a_search_as_of_a_set_equals_a_fresh_import(self):
+        name, fresh = self.random.choice(self.sets), Project.objects.create(name=str(uuid4()))
         for number, values in self.expected(name).items():
             import_section(fresh, tree(number, values))
 
@@ -133,7 +124,6 @@ class History(RuleBasedStateMachine):
             assert hits(q, self.project, set=name) == hits(q, fresh)
         assert bool(hits("zinc", fresh)) == bool(self.expected(name))
 
-    @invariant()
     def every_set_reads_back(self):
         for name in ["", *self.sets]:
             rows = Paragraph.objects.filter(revision__in=select_revisions(ADMIN, set=name, **self.scope))
@@ -145,7 +135,7 @@ class History(RuleBasedStateMachine):
                 assert self.cited.setdefault((number, text), uuid) == uuid
             assert found == {number: sentences(values) for number, values in self.expected(name).items()}
 
-    def teardown(self):
+    def every_citation_resolves(self):
         for (_, text), uuid in self.cited.items():
             assert get_paragraph(ADMIN, {"id": str(uuid)}).data["node"]["text"] == text
         distinct = {(one.number, one.values) for one in self.said if one.values}
@@ -153,6 +143,10 @@ class History(RuleBasedStateMachine):
 
 
 @pytest.mark.django_db
-def test_every_set_reads_back_and_every_citation_resolves():
-    few = settings(max_examples=12, stateful_step_count=16, phases=[Phase.generate])
-    run_state_machine_as_test(History, settings=few)
+@pytest.mark.parametrize("seed", range(12))
+def test_every_set_reads_back_and_every_citation_resolves(seed):
+    history = History(Random(seed))
+    for _ in range(16):
+        history.random.choice(history.possible_steps())()
+        history.every_set_reads_back()
+    history.every_citation_resolves()
