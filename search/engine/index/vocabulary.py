@@ -23,18 +23,14 @@ _COMPOUNDS = "-"
 
 def hyphenations(corpus: Corpus, word: str) -> list[str]:
     """`mockups` gives `mock-ups` if the specs write `mock-up`."""
-    possible = corpus.possible_words
-    return [
-        f"{first}-{rest}"
-        for first, rest in _halves(word)
-        if _has_start(possible, start := f"{_COMPOUNDS}{first}-{rest[:2]}") and _words(corpus, start)
-    ]
+    halves = _halves(word)
+    return [f"{first}-{rest}" for first, rest in halves if _has_word(corpus, f"-{first}-{rest[:2]}")]
 
 
 def may_be_one_word(corpus: Corpus, first: str, second: str) -> bool:
     """False if no word starts as the two would together, which spares a statement to stem that."""
     start = (first + second[:2]).lower()
-    return not start.isascii() or len(start) < SHORTEST_WORD or _has_start(corpus.possible_words, start)
+    return not start.isascii() or len(start) < SHORTEST_WORD or _has_word(corpus, start)
 
 
 def commonest_words(corpus: Corpus, count: int) -> list[str]:
@@ -68,6 +64,11 @@ def words_containing(corpus: Corpus, letters: str) -> list[str]:
     return [word for word in _words(corpus, "") if letters in word and not word.startswith(_COMPOUNDS)]
 
 
+def _has_word(corpus: Corpus, start: str) -> bool:
+    """The list of everyone's words is quicker to ask, but only the corpus's own may decide."""
+    return _has_start(corpus.possible_words, start) and bool(_words(corpus, start))
+
+
 def _has_start(words: list[str], start: str) -> bool:
     place = bisect_left(words, start)
     return place < len(words) and words[place].startswith(start)
@@ -85,8 +86,6 @@ class _SortedWords(list[str]):
 
     def starting(self, prefix: str) -> list[str]:
         first = bisect_left(self, prefix)
-        if first == len(self) or not self[first].startswith(prefix):
-            return []
         return [word for word in self[first : first + _MOST_GUESSES] if word.startswith(prefix)]
 
 

@@ -116,3 +116,10 @@ def test_nothing_is_learnt_from_specs_that_the_caller_may_not_read(write, ask):
     assert search(reader, {"q": "plutonum"}).meta["total"] == 1
     Group.objects.all().delete()
     assert search(reader, {"q": "zinc"}).meta["total"] == 0
+
+
+def test_another_projects_words_do_not_join_two_words_of_a_query(write, found):
+    write("Seal the roof.", project="Clinic")
+    write("Roofing.", project="School")
+    assert "Roofing." in found("roofing")
+    assert found("roof ing", projectId="Clinic", match="all", correct=False) == []
