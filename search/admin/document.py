@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from search.admin.amended_by import amendments_html
 from search.admin.inline_text import inline_html
-from search.engine.results.snippets import Span
+from search.domain.wording import Span
 
 Node = dict[str, Any]
 

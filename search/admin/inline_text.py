@@ -5,7 +5,7 @@ from html import escape
 from typing import Any
 
 from search.api.links import spec_url
-from search.engine.results.snippets import Span
+from search.domain.wording import Span
 
 
 def inline_html(text: str, links: Sequence[dict[str, Any]], marks: Sequence[Span], offset: int = 0) -> str:

@@ -18,7 +18,7 @@ from search.api.reading import get_paragraph, get_spec
 from search.api.search import SearchCriteria
 from search.api.sources import download_source
 from search.documents.sources import why_withheld
-from search.engine.results.snippets import Span
+from search.domain.wording import Span
 from search.engine.search import highlight_section
 from search.models import Paragraph, Revision
 from search.scope import select_revisions

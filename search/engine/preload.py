@@ -16,7 +16,7 @@ from specr.embeddings.model import load_model
 
 logger = logging.getLogger(__name__)
 
-# Stemming them takes half a second, and keeping them 5 MB.
+# Bounds the time and memory that stemming them at the start takes.
 _MOST_WORDS = 20_000
 
 

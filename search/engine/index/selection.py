@@ -21,6 +21,7 @@ from search.models.owners import OWNER_COLUMNS, OwnerRef
 from search.scope import select_revisions
 from specr.accounts.caller import Caller
 from specr.database import fetch_rows
+from specr.encoding import to_json
 
 _SPEC_BYTES = 700
 
@@ -102,7 +103,7 @@ def select(caller: Caller, state: State, scope: Mapping[str, Any]) -> Selection:
     spec = Func(*_COLUMNS, template="json_build_array(%(expressions)s)::text", output_field=TextField())
     by_owner = indexed.values_list(*OWNER_COLUMNS).annotate(listed=StringAgg(spec, ",", order_by="id"))
     rows = sorted(fetch_rows(*by_owner.query.sql_with_params()), key=itemgetter(2, 1))
-    digested = {blake2b(orjson.dumps(row), digest_size=16).digest(): row for row in rows}
+    digested = {blake2b(to_json(row), digest_size=16).digest(): row for row in rows}
     lists = get_or_load("specs", digested, lambda missing: {key: _decode(*digested[key]) for key in missing})
     return Selection(blake2b(b"".join(digested)).digest(), Specs(chain.from_iterable(lists.values())))
 

@@ -116,7 +116,12 @@ def test_a_portal_cannot_point_the_source_check_at_a_private_address(ask, serve,
 @pytest.mark.parametrize(
     ("tool", "arguments", "status", "explanation"),
     [
-        ("package_show", {"id": "zz-none"}, 404, "Not Found Error: Not found. The request was package_show"),
+        (
+            "package_show",
+            {"id": "zz-none"},
+            404,
+            "(HTTP 404): Not Found Error: Not found. The request was package_show of 'zz-none'",
+        ),
         ("package_search", {"sort": "name"}, 400, 'Invalid "sort" parameter'),
         ("package_search", {"q": "metadata_created:soon"}, 400, "Search Error: Invalid Date String:'soon'"),
         ("datastore_search", {"resource_id": TABLE, "sort": "none"}, 400, 'sort: invalid value "none"'),
