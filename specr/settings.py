@@ -72,7 +72,8 @@ if _database.get("ENGINE") != "django.db.backends.postgresql":
     raise SetupError(
         "DATABASE_URL must look like postgres://user:password@host/name, with any @ : / encoded."
     )
-_options = {"connect_timeout": 5, "prepare_threshold": 1, "options": ""} | _database.get("OPTIONS", {})
+_database["ENGINE"] = "specr.postgres.backend"
+_options = {"connect_timeout": 5, "options": ""} | _database.get("OPTIONS", {}) | {"prepare_threshold": None}
 # Compiling a plan (jit) costs more than any query here takes.
 _options["options"] += f" -c jit=off -c statement_timeout={limits.STATEMENT_SECONDS}s"
 DATABASES = {"default": _database | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True, "OPTIONS": _options}}

@@ -11,10 +11,10 @@ from specr.api.rest.viewsets import operation_urls
 admin.autodiscover()
 
 urlpatterns = [
+    *operation_urls(all_operations()),
     path("mcp", McpView.as_view(), name="mcp"),
     path("mcp/signin", SignInMcpView.as_view()),
     path("", include("specr.accounts.oauth.urls")),
-    *operation_urls(all_operations()),
     path("health", views.health),
     path("openapi.yaml", SpectacularYAMLAPIView.as_view(throttle_classes=[]), name="schema"),
     path("docs", SpectacularSwaggerView.as_view(throttle_classes=[]), name="docs"),

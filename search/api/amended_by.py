@@ -60,8 +60,8 @@ def amended_by_of_hit(amendments: Amendments, hit: Hit) -> list[Row]:
     section = amendments.of_revision(hit.spec.owner.id, hit.spec.id)
     if not section.on:
         return []
-    key = str(hit.uuid)
-    return _with_others(amendments, hit.spec.owner.id, section.on.get(key), section.first_below.get(key))
+    own, below = section.on.get(hit.uuid), section.first_below.get(hit.uuid)
+    return _with_others(amendments, hit.spec.owner.id, own, below)
 
 
 def _with_others(

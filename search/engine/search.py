@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 import numpy as np
-from django.db.models import Q
+from django.db.models import F, Q
 
 from search.domain.wording import Span
 from search.engine.cited import Cited, find_cited
 from search.engine.index.corpus import Corpus, DocIds, is_among, open_corpus
 from search.engine.index.lookups import paragraphs_where
 from search.engine.index.postings import read_postings
-from search.engine.index.selection import State, read_state
+from search.engine.index.selection import State, start_state
 from search.engine.index.stored import ParagraphFlag
 from search.engine.index.substrings import containing, has_substring
 from search.engine.matching import have_as_typed, is_in_any, matches
@@ -28,9 +28,10 @@ from search.engine.ranking.rerank import Reranker
 from search.engine.ranking.scoring import Lift, Ranking, fold, score
 from search.engine.ranking.vectors import Semantic, semantic_state
 from search.engine.results.hits import Hit, fetch_hits
-from search.engine.results.snippets import Highlighter, Snippet, headline, mark_substring
+from search.engine.results.snippets import Highlighter, headline, substring_marks
 from search.engine.statements import LexemeQuery
 from search.models import Revision
+from search.models.paragraph import split
 from specr.accounts.caller import Caller
 from specr.database import read_snapshot
 from specr.embeddings.model import load_model
@@ -109,9 +110,10 @@ class SearchResult(NamedTuple):
 def run_search(caller: Caller, criteria: Criteria) -> SearchResult:
     """Call it, and read its hits, inside one `read_snapshot`."""
     text = criteria.q.strip()
-    state = read_state(caller)
+    read_state = start_state(caller)
+    query, question = read_query("" if criteria.match == Match.LITERAL else text), read_question(text)
+    state = read_state()
     corpus = open_corpus(caller, state, criteria.scope)
-    query = read_query("" if criteria.match == Match.LITERAL else text)
     glossary = read_glossary(state.glossary) if criteria.substitute else None
     expanded = expand(query, corpus, glossary, correct=criteria.correct)
     if expanded.terms:
@@ -127,7 +129,7 @@ def run_search(caller: Caller, criteria: Criteria) -> SearchResult:
         found = found._replace(docs=docs, complete=docs[is_among(docs, found.complete)])
     semantic = semantic_state(corpus)
     model = load_model() if semantic is Semantic.ON else None
-    ranking = _rank(found, Reranker(corpus, expanded, read_question(text), model))
+    ranking = _rank(found, Reranker(corpus, expanded, question, model))
     if criteria.fold and not criteria.copies_of:
         ranking = fold(ranking)
     return SearchResult(text, corpus, query, expanded, found, ranking, state, semantic)
@@ -197,8 +199,8 @@ def highlight_section(
     rows = revision.paragraphs.filter(found.condition | Q(pk__in=overflowing)).order_by("position")
     if found.matches.mode is Match.LITERAL:
         texts = rows.values_list("uuid", "text")
-        return {id: Snippet(mark_substring(text, found.text)).marks for id, text in texts}
+        return {id: substring_marks(text, found.text) for id, text in texts}
     highlighter = Highlighter(found.expanded)
-    marked = headline(LexemeQuery(tsquery.any_lexeme(highlighter.lexemes)))
+    marked = headline(split(F("text")), LexemeQuery(tsquery.any_lexeme(highlighter.lexemes)))
     headlines = rows.values_list("uuid", marked, "text")
-    return {id: Snippet(highlighter.restore(found, text)).marks for id, found, text in headlines}
+    return {id: highlighter.in_headline(text, found) for id, found, text in headlines}

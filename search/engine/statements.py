@@ -16,8 +16,10 @@ from django.db.models import (
 )
 from django.db.models.functions import Cast
 from numpy.typing import NDArray
+from psycopg.sql import quote
 
-from specr.database import fetch_rows
+from specr.database import start_statement
+from specr.postgres.backend.pipeline import Rows
 
 
 class Slot(Expression):
@@ -48,12 +50,19 @@ class Statement:
         self._build = build
 
     @cached_property
-    def _compiled(self) -> tuple[str, tuple[Any, ...]]:
-        return self._build().query.sql_with_params()
+    def sql(self) -> str:
+        """With its constants written out, so that they are parsed once too."""
+        sql, parameters = self._build().query.sql_with_params()
+        return sql.replace("%%", "%%%%") % tuple(
+            f"%({item.name})s" if isinstance(item, Slot) else quote(item).replace("%", "%%")
+            for item in parameters
+        )
 
-    def __call__(self, **values: Any) -> list[tuple[Any, ...]]:
-        sql, parameters = self._compiled
-        return fetch_rows(sql, [values[item.name] if isinstance(item, Slot) else item for item in parameters])
+    def __call__(self, **values: Any) -> Rows:
+        return self.start(**values)()
+
+    def start(self, **values: Any) -> Callable[[], Rows]:
+        return start_statement(self.sql, values)
 
 
 def array_literal(items: Iterable[int | str]) -> str:

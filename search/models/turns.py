@@ -19,7 +19,7 @@ def take_turn(owner_ids: Iterable[UUID], *, shared: bool = False) -> None:
     """
     function = "pg_advisory_xact_lock_shared" if shared else "pg_advisory_xact_lock"
     for owner_id in sorted(set(owner_ids)):
-        fetch_rows(f"SELECT {function}(hashtextextended(%s, 0))::text", [f"turn {owner_id}"])
+        fetch_rows(f"SELECT {function}(hashtextextended(%s, 0))", [f"turn {owner_id}"], prepared=False)
 
 
 class InTurn(models.QuerySet[Row]):

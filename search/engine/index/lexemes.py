@@ -20,10 +20,10 @@ SELECT text, split_part(split, '{END_OF_WORDS}', 2), ARRAY(
     FROM unnest(to_tsvector('{SEARCH_CONFIG}', split_part(split, '{END_OF_WORDS}', 1))),
          unnest(positions) AS place
     ORDER BY place
-) FROM unnest(%b::text[]) AS text, public.specr_split(text) AS split
+) FROM unnest(%s::text[]) AS text, public.specr_split(text) AS split
 """
 _STEM = f"""
-SELECT word, tsvector_to_array(to_tsvector('{SEARCH_CONFIG}', word)) FROM unnest(%b::text[]) AS word
+SELECT word, tsvector_to_array(to_tsvector('{SEARCH_CONFIG}', word)) FROM unnest(%s::text[]) AS word
 """
 _UNITS = f"""
 SELECT array_agg(key), tsvector_to_array(

@@ -1,13 +1,12 @@
 """Which revisions a search reads, and the state of the database under which that list is cached."""
 
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from hashlib import blake2b
 from itertools import chain
 from operator import itemgetter
 from threading import Lock
 from typing import Any, NamedTuple
-from uuid import UUID
 
 import cachetools
 import orjson
@@ -20,7 +19,7 @@ from search.models import Library, Project
 from search.models.owners import OWNER_COLUMNS, OwnerRef
 from search.scope import select_revisions
 from specr.accounts.caller import Caller
-from specr.database import fetch_rows
+from specr.database import fetch_rows, start_statement
 from specr.encoding import to_json
 
 _SPEC_BYTES = 700
@@ -31,7 +30,7 @@ class SpecInfo(NamedTuple):
     section: str
     # The revision's key, and the spec's UUID.
     id: int
-    uuid: UUID
+    uuid: str
     title: str
     version: int
     size: int
@@ -59,7 +58,12 @@ _SEED = secrets.randbits(63)
 
 def read_state(caller: Caller) -> State:
     """The one statement that tells a search which of the process's cached values hold in its snapshot."""
-    return State(*fetch_rows(*_state_statement(caller))[0])
+    return start_state(caller)()
+
+
+def start_state(caller: Caller) -> Callable[[], State]:
+    read_rows = start_statement(*_state_statement(caller))
+    return lambda: State(*read_rows()[0])
 
 
 def _rights(caller: Caller) -> tuple[int | None, bool, bool]:
@@ -111,4 +115,4 @@ def select(caller: Caller, state: State, scope: Mapping[str, Any]) -> Selection:
 def _decode(kind: str, owner_id: str, name: str, listed: str) -> Specs:
     owner = OwnerRef(kind, owner_id, name)
     rows = sorted(orjson.loads(f"[{listed}]"))
-    return Specs(SpecInfo(owner, section, id, UUID(uuid), *rest) for section, id, uuid, *rest in rows)
+    return Specs(SpecInfo(owner, *row) for row in rows)

@@ -13,8 +13,8 @@ from search.engine.index.corpus import Corpus, DocIds
 from search.engine.index.postings import Postings, read_postings
 from search.engine.query.expansion import ExpandedQuery
 from search.engine.query.question import Question
-from search.engine.ranking.features import Features, meaning_features, word_features
-from search.engine.ranking.window import read_window
+from search.engine.ranking.features import Features, WordFeatures, meaning_features
+from search.engine.ranking.window import start_window
 from specr.embeddings.model import Model
 
 WEIGHTS_FILE = Path(__file__).with_name("fitted_weights.json")
@@ -50,9 +50,10 @@ class Reranker:
 
     def features(self, docs: DocIds, bm25f: NDArray[np.float32]) -> tuple[Features, Texts]:
         embedding = _threads.submit(self.model.embed, [self.question.text]) if self.model else None
-        window = read_window(self.corpus, self.expanded, docs, with_vectors=bool(embedding))
+        read_window = start_window(self.corpus, self.expanded, docs, with_vectors=bool(embedding))
         shares = bm25f / (bm25f.max() or 1)
-        features = {"BM25F": shares}
-        features |= word_features(self.corpus, self.expanded, self.question, self.answers, docs, window)
+        words = WordFeatures(self.corpus, self.expanded, self.question, self.answers, docs)
+        features = {"BM25F": shares} | words.of_postings()
+        features |= words.of_rows(window := read_window())
         features |= meaning_features(window, embedding.result()[0], shares) if embedding else {}
         return features, dict(zip(window.ids, window.texts, strict=True))

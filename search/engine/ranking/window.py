@@ -1,6 +1,6 @@
 """The best matches by BM25F, with all that reranking reads about them from the database: one statement."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from django.contrib.postgres.search import SearchRank
@@ -34,11 +34,18 @@ class Window(NamedTuple):
     vectors: Sequence[bytes | None] = ()
 
 
-def read_window(corpus: Corpus, expanded: ExpandedQuery, docs: DocIds, *, with_vectors: bool) -> Window:
-    ids = corpus.ids[docs].tolist()
+def start_window(
+    corpus: Corpus, expanded: ExpandedQuery, docs: DocIds, *, with_vectors: bool
+) -> Callable[[], Window]:
+    ids = corpus.ids.take(docs).tolist()
     statement = _with_vectors if with_vectors else _without_vectors
-    rows = {row[0]: row for row in statement(ids=array_literal(ids), pairs=tsquery.proximity(expanded))}
-    return Window(*zip(*map(rows.__getitem__, ids), strict=True))
+    read_rows = statement.start(ids=array_literal(ids), pairs=tsquery.proximity(expanded))
+
+    def finish() -> Window:
+        rows = {row[0]: row for row in read_rows()}
+        return Window(*zip(*map(rows.__getitem__, ids), strict=True))
+
+    return finish
 
 
 def _rows(*more: Subquery) -> QuerySet[Paragraph, Any]:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from search.domain.wording import Span
 
@@ -33,24 +33,39 @@ def best_stretch(text: str, marks: Sequence[Span], answers: Sequence[Span] = ())
 def _best_start(text: str, points: list[tuple[int, int, str]]) -> int:
     sentences = [0, *map(re.Match.end, _SENTENCE_END.finditer(text)), len(text)]
     places, ends, words = zip(*points, strict=True)
-    # Each start to be tried, with the end of its sentence.
-    starts = {}
-    for place, end, _ in points:
-        number = bisect_right(sentences, place)
-        sentence = sentences[number - 1]
-        if end - sentence <= SNIPPET_CHARACTERS:
-            starts[sentence] = sentences[number]
-        if end - sentence > SNIPPET_CHARACTERS / 2:
-            lead_in = max(sentence, place - _LEAD_IN_CHARACTERS)
-            starts[max(lead_in, text.find(" ", lead_in, place) + 1)] = sentences[number]
-    merits = []
-    for start, sentence_end in starts.items():
+    most = _merit(set(words), set(words))
+    best, chosen = (False, -1.0), 0
+    for start, sentence_end in _starts(text, sentences, points):
         first, stop = bisect_left(places, start), start + SNIPPET_CHARACTERS
         shown = set(words[first : bisect_right(ends, stop, first)])
-        opening = set(words[first : bisect_right(ends, min(stop, sentence_end), first)])
-        worth = len(shown) + len(opening) / 2
-        if _AN_ANSWER in shown:
-            worth += (_ANSWER - 1) * (1.5 if _AN_ANSWER in opening else 1)
-        merits.append((any(shown), worth, -start))
+        opening = (
+            shown if sentence_end >= stop else set(words[first : bisect_right(ends, sentence_end, first)])
+        )
+        if (merit := _merit(shown, opening)) > best:
+            best, chosen = merit, start
+            if best == most:
+                break
     # Near the end there is room for the sentences before it.
-    return min(-max(merits)[2], sentences[bisect_left(sentences, len(text) - SNIPPET_CHARACTERS)])
+    return min(chosen, sentences[bisect_left(sentences, len(text) - SNIPPET_CHARACTERS)])
+
+
+def _starts(text: str, sentences: list[int], points: list[tuple[int, int, str]]) -> Iterator[Span]:
+    """In order, each start to be tried, with the end of its sentence."""
+    number = 0
+    for place, end, _ in points:
+        if is_first := place >= sentences[number]:
+            number = bisect_right(sentences, place)
+        sentence = sentences[number - 1]
+        if is_first and end - sentence <= SNIPPET_CHARACTERS:
+            yield sentence, sentences[number]
+        if end - sentence > SNIPPET_CHARACTERS / 2:
+            lead_in = max(sentence, place - _LEAD_IN_CHARACTERS)
+            yield max(lead_in, text.find(" ", lead_in, place) + 1), sentences[number]
+
+
+def _merit(shown: set[str], opening: set[str]) -> tuple[bool, float]:
+    """Of a stretch that shows these words, some in the sentence that it opens with."""
+    worth = len(shown) + len(opening) / 2
+    if _AN_ANSWER in shown:
+        worth += (_ANSWER - 1) * (1.5 if _AN_ANSWER in opening else 1)
+    return any(shown), worth

@@ -3,13 +3,14 @@
 import re
 import string
 from collections.abc import Iterable
+from typing import NamedTuple
 
+from search.domain.wording import Span
 from search.engine.index.corpus import DocIds
 from search.engine.index.lexemes import Lexemes, read_units
 from search.engine.query.stop_words import STOP_WORDS
 from search.engine.ranking.scoring import Ranking
 from search.engine.results.excerpt import SNIPPET_CHARACTERS
-from search.engine.results.snippets import unmarked
 
 # By term, by variant and by paragraph.
 VariantImpacts = list[list[list[int]]]
@@ -21,31 +22,39 @@ _LOWER_CASE_OR_SPACE = bytes(
 )
 # A stem has at most this many letters at its end that its word lacks: `dying` gives `die`.
 _STEM_ENDING = 2
-# A headline leaves out a longer word.
-_LONGEST_WORD = 2000
 
 
-def cut_texts(
-    ranking: Ranking, docs: DocIds, texts: list[str], impacts: VariantImpacts
-) -> list[list[str] | None]:
-    """For each paragraph, its text cut at the words that may get a mark; None if it must be read whole."""
+class Passages(NamedTuple):
+    """Paragraphs are named by their place on the page."""
+
+    # For each, how the words start that may get a mark.
+    starts: list[list[bytes]]
+    # Those whose notations are read too, and those that the tokenizer must split for their words as well.
+    with_notations: set[int]
+    whole: set[int]
+
+
+def choose_passages(ranking: Ranking, docs: DocIds, texts: list[str], impacts: VariantImpacts) -> Passages:
     starts: list[list[bytes]] = [[] for _ in texts]
     # A long text is cut near the quantity that is asked for, and only the tokenizer finds that.
     answering = [each.impacts_at(docs).tolist() for each in ranking.reranker.answers]
-    whole = {at for found in answering for at in _in_text(found) if len(texts[at]) > SNIPPET_CHARACTERS}
+    notated = {at for found in answering for at in _in_text(found) if len(texts[at]) > SNIPPET_CHARACTERS}
+    whole = {at for at, text in enumerate(texts) if not text.isascii() and has_other_letters(text)}
     for term, by_variant in zip(ranking.expanded.terms, impacts, strict=True):
         for variant, found in zip(term.variants, by_variant, strict=True):
             if not (having := _in_text(found)):
                 continue
-            if not _are_plain_words(variant.lexemes):
-                whole.update(having)
-                continue
-            own = word_starts(variant.lexemes)
-            for at in having:
-                starts[at] += own
-    return [
-        None if at in whole else cut_at_words(unmarked(text), starts[at]) for at, text in enumerate(texts)
-    ]
+            if _are_plain_words(variant.lexemes):
+                own = word_starts(variant.lexemes)
+                for at in having:
+                    starts[at] += own
+            else:
+                (notated if variant.lexemes[0].startswith("/") else whole).update(having)
+    return Passages(starts, notated - whole, whole)
+
+
+def has_other_letters(text: str) -> bool:
+    return bool(_OTHER_LETTER.search(text))
 
 
 def _in_text(impacts: list[int]) -> list[int]:
@@ -68,24 +77,15 @@ def word_starts(lexemes: Lexemes) -> list[bytes]:
     return [f" {lexeme[:-_STEM_ENDING] or lexeme[0]}".encode() for lexeme in lexemes]
 
 
-def cut_at_words(text: str, starts: Iterable[bytes]) -> list[str] | None:
-    """Gaps, and the words that start so, by turns. None if the tokenizer must read all of the text."""
-    if not text.isascii() and _OTHER_LETTER.search(text):
-        return None
+def find_words(text: str, starts: Iterable[bytes]) -> dict[Span, str]:
+    """The runs of ASCII letters that start so."""
     # One space before the text makes a word's place in the text that of the space before it here.
-    letters = f" {text} ".encode("ascii", "replace").translate(_LOWER_CASE_OR_SPACE)
-    places = set()
+    find = f" {text} ".encode("ascii", "replace").translate(_LOWER_CASE_OR_SPACE).find
+    words = {}
     for start in starts:
-        place = letters.find(start)
+        place = find(start)
         while place >= 0:
-            places.add(place)
-            place = letters.find(start, place + 1)
-    pieces, at = [], 0
-    for place in sorted(places):
-        pieces.append(text[at:place])
-        at = letters.index(b" ", place + 1) - 1
-        if at - place > _LONGEST_WORD:
-            return None
-        pieces.append(text[place:at])
-    pieces.append(text[at:])
-    return pieces
+            stop = find(b" ", place + 1) - 1
+            words[place, stop] = text[place:stop]
+            place = find(start, stop + 1)
+    return words

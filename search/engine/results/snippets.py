@@ -2,13 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import accumulate
 from unicodedata import normalize
 
 from django.contrib.postgres.search import SearchHeadline
-from django.db.models import F, Func
-from django.db.models.functions import Coalesce
+from django.db.models import Expression
 from rapidfuzz.distance import Prefix
 
 from search.domain.wording import Span
@@ -16,7 +15,7 @@ from search.engine.index.lexemes import END_OF_WORDS, Lexemes
 from search.engine.query.expansion import ExpandedQuery
 from search.engine.results.excerpt import SNIPPET_CHARACTERS, best_stretch
 from search.engine.statements import LexemeQuery
-from search.models.paragraph import SEARCH_CONFIG, split
+from search.models.paragraph import SEARCH_CONFIG
 
 # Plain text with a control character at each end of a mark.
 Marked = str
@@ -32,8 +31,10 @@ _TOKEN = re.compile(r"[^\W_¼-¾⅓-⅞¹²³]")
 class Snippet:
     """Plain text with marked spans. Most are only rendered, so the spans are counted when asked for."""
 
+    __slots__ = ("_marked",)
+
     def __init__(self, marked: Marked) -> None:
-        self._marked = marked.replace(_STOP + _START, "")
+        self._marked = marked
 
     @property
     def text(self) -> str:
@@ -41,27 +42,21 @@ class Snippet:
 
     @property
     def marks(self) -> list[Span]:
-        edges = list(accumulate(map(len, self._marked.replace(_STOP, _START).split(_START))))
-        return list(zip(edges[::2], edges[1::2], strict=False))
+        return _marks_of(self._marked)[0]
 
     def render(self, escape: Callable[[str], str], before: str, after: str) -> str:
         return escape(self._marked).replace(_START, before).replace(_STOP, after)
 
 
-def headline(query: LexemeQuery, words: Func | None = None) -> SearchHeadline:
-    """The whole text, marked, or only `words` unless they are null. `excerpt` chooses the fragment.
-
-    PostgreSQL's own choice is slow, and blind to phrases.
-    """
-    text = split(F("text"))
+def headline(text: Expression, query: LexemeQuery) -> SearchHeadline:
+    """All of the text, marked. PostgreSQL's own choice of a fragment is slow, and blind to phrases."""
     return SearchHeadline(
-        Coalesce(words, text) if words else text,
-        query,
-        config=SEARCH_CONFIG,
-        start_sel=_START,
-        stop_sel=_STOP,
-        highlight_all=True,
+        text, query, config=SEARCH_CONFIG, start_sel=_START, stop_sel=_STOP, highlight_all=True
     )
+
+
+def marked_words(headline: str) -> set[str]:
+    return set(headline.replace(_STOP, _START).split(_START)[1::2])
 
 
 class Highlighter:
@@ -77,26 +72,26 @@ class Highlighter:
         self._only_in_runs = {each for each in lexemes if (each,) not in self._by_start[each]}
         self._of_token: dict[str, str] = {}
 
-    def restore_words(self, marked: str, pieces: list[str]) -> Marked:
-        """The paragraph's text, from its gaps and words by turns and the headline of the words."""
-        whole = pieces.copy()
-        whole[1::2] = marked.split(" ") if len(pieces) > 1 else ()
-        return self._without_strays("".join(whole)) if self._only_in_runs else "".join(whole)
+    def in_words(self, text: str, words: list[Span], notations: str | None) -> list[Span]:
+        """The marks of a text, from those on its plain words and any headline of its notations."""
+        if self._only_in_runs and words:
+            words = _marks_of(self._without_strays(_mark_spans(unmarked(text), words)))[0]
+        return _merged(words + self._in_notations(notations)) if notations else words
 
-    def restore(self, marked: str, text: str) -> Marked:
-        """The paragraph's own text, marked where the headline of its split text is."""
-        words, _, notations = marked.partition(END_OF_WORDS)
+    def in_headline(self, text: str, headline: str) -> list[Span]:
+        """The marks of a text, from the headline of all its split text."""
+        words, _, notations = headline.partition(END_OF_WORDS)
         if self._only_in_runs:
             words = self._without_strays(words)
         if "\x02" in words:
             words = _READ_AS.sub(lambda found: _START + found[2] + _STOP if found[1] else found[2], words)
-        edges = list(accumulate(map(len, words.replace(_STOP, _START).split(_START))))
+        spans, length = _marks_of(words)
         # A headline leaves out a word that is too long to index, and what follows it is then out of place.
-        spans = list(zip(edges[::2], edges[1::2], strict=False)) if edges[-1] == len(text) else []
-        for lexeme, start, stop in _MARKED_NOTATION.findall(notations):
-            if lexeme not in self._only_in_runs:
-                spans.append((int(start), int(stop)))
-        return _mark_spans(unmarked(text), spans)
+        return _merged((spans if length == len(text) else []) + self._in_notations(notations))
+
+    def _in_notations(self, headline: str) -> list[Span]:
+        found = _MARKED_NOTATION.findall(headline)
+        return [(int(start), int(stop)) for lexeme, start, stop in found if lexeme not in self._only_in_runs]
 
     def _without_strays(self, marked: str) -> str:
         # Gaps and marked tokens by turns.
@@ -132,32 +127,45 @@ def unmarked(text: str) -> Marked:
     return text.replace(_START, " ").replace(_STOP, " ")
 
 
-def _mark_spans(text: str, spans: list[Span]) -> Marked:
-    pieces, at = [], 0
+def _marks_of(marked: Marked) -> tuple[list[Span], int]:
+    """With the length of the plain text."""
+    edges = list(accumulate(map(len, marked.replace(_STOP, _START).split(_START))))
+    return list(zip(edges[::2], edges[1::2], strict=False)), edges[-1]
+
+
+def _merged(spans: Iterable[Span]) -> list[Span]:
+    """In order, with those that touch as one."""
+    merged: list[Span] = []
     for start, stop in sorted(spans):
-        if stop > (start := max(start, at)):
-            pieces += [text[at:start], _START, text[start:stop], _STOP]
-            at = stop
-    return "".join([*pieces, text[at:]]).replace(_STOP + _START, "")
+        if merged and start <= merged[-1][1]:
+            merged[-1] = merged[-1][0], max(stop, merged[-1][1])
+        elif start < stop:
+            merged.append((start, stop))
+    return merged
 
 
-def mark_substring(text: str, sought: str) -> Marked:
-    pattern = re.compile(re.escape(unmarked(sought)), re.IGNORECASE)
-    return pattern.sub(lambda found: _START + found[0] + _STOP, unmarked(text))
+def _mark_spans(text: str, spans: Iterable[Span]) -> Marked:
+    pieces, at = [], 0
+    for start, stop in spans:
+        pieces.append(f"{text[at:start]}{_START}{text[start:stop]}{_STOP}")
+        at = stop
+    return "".join(pieces) + text[at:]
+
+
+def substring_marks(text: str, sought: str) -> list[Span]:
+    return _merged(map(re.Match.span, re.finditer(re.escape(sought), text, re.IGNORECASE)))
 
 
 def quantities(headline: str, kinds: Collection[str]) -> list[Span]:
     """Where quantities of these kinds stand in the paragraph's own text."""
-    found = _QUANTITY.findall(headline.partition(END_OF_WORDS)[2]) if kinds else []
+    found = _QUANTITY.findall(headline.rpartition(END_OF_WORDS)[2]) if kinds else []
     return [(int(start), int(stop)) for kind, start, stop in found if kind in kinds]
 
 
-def shorten(marked: Marked, answers: Sequence[Span] = ()) -> Marked:
+def shorten(text: str, marks: Sequence[Span], answers: Sequence[Span] = ()) -> Marked:
     """The whole text if it is short, or else the stretch that answers best."""
-    if len(marked) <= SNIPPET_CHARACTERS:
-        return marked
-    whole = Snippet(marked)
-    text, marks = whole.text, whole.marks
+    if len(text) <= SNIPPET_CHARACTERS:
+        return _mark_spans(unmarked(text), marks)
     start, stop = best_stretch(text, marks, answers)
-    shown = [(a - start, min(b, stop) - start) for a, b in marks if a < stop and b > start]
-    return "… " * (start > 0) + _mark_spans(text[start:stop], shown) + " …" * (stop < len(text))
+    shown = [(max(a - start, 0), b - start) for a, b in marks if a < stop and b > start]
+    return "… " * (start > 0) + _mark_spans(unmarked(text[start:stop]), shown) + " …" * (stop < len(text))

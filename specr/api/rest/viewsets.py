@@ -53,5 +53,7 @@ def operation_urls(published: Iterable[Operation]) -> list[URLPattern]:
             operations={each.method: each for each in operations},
             parser_classes=[MultiPartParser] if uploads else [JsonParser, FormParser, MultiPartParser],
         )
-        urls.append(path(re.sub(r"\{(\w+)\}", r"<str:\1>", template), view, name=operations[0].name))
+        url = path(re.sub(r"\{(\w+)\}", r"<str:\1>", template), view, name=operations[0].name)
+        # Django tries them in turn, and a path with a viewset of its own is the one that is called most.
+        urls.insert(0 if template in named else len(urls), url)
     return urls
