@@ -16,7 +16,7 @@ from search.api.owners import OwnerSerializer, ScopeInput, owner_json
 from search.api.paging import limit_field, offset_field
 from search.documents.amendments import Amendments
 from search.domain.tree import NodeType
-from search.engine.query.expansion import SubstitutionKind
+from search.engine.query.expansion import Substitution, SubstitutionKind
 from search.engine.ranking.vectors import Semantic
 from search.engine.results.facets import count_matches
 from search.engine.results.hits import Hit
@@ -35,6 +35,7 @@ _NODE_TYPES = [kind.value for kind in NodeType]
 _IN_EVERY_HIT = ("paragraphId", "specSection", "label", "text")
 # A brief hit has these only where they are true or not empty.
 _WARNINGS = ("amendedBy", "hidden", "recognized", "missing", "substitutes")
+_escape = partial(escape, quote=False)
 
 
 def _words(**options: Any) -> serializers.ListField:
@@ -182,27 +183,32 @@ class SearchMetaSerializer(serializers.Serializer):
 
 
 def hit_json(hit: Hit) -> dict[str, Any]:
+    spec = hit.spec
     return {
         "paragraphId": hit.uuid,
         "text": hit.text,
         "nodeType": hit.node_type,
-        "specId": hit.spec.uuid,
-        "specSection": hit.spec.section,
-        "specTitle": hit.spec.title,
-        "snippet": hit.snippet.render(partial(escape, quote=False), "<mark>", "</mark>"),
+        "specId": spec.uuid,
+        "specSection": spec.section,
+        "specTitle": spec.title,
+        "snippet": hit.snippet.render(_escape, "<mark>", "</mark>"),
         "rank": float(f"{hit.rank:.6g}"),
         "label": hit.label,
         "path": hit.path,
         "part": hit.part,
         "page": hit.page,
-        "recognized": hit.page in hit.spec.recognized_pages,
+        "recognized": hit.page in spec.recognized_pages,
         "hidden": hit.hidden,
-        "owner": owner_json(hit.spec.owner),
-        "url": paragraph_url(hit.spec.uuid, hit.uuid),
+        "owner": owner_json(spec.owner),
+        "url": paragraph_url(spec.uuid, hit.uuid),
         "missing": hit.missing,
-        "substitutes": [each._asdict() | {"kind": str(each.kind)} for each in hit.substitutes],
+        "substitutes": list(map(_substitute_json, hit.substitutes)),
         "copies": hit.copies,
     }
+
+
+def _substitute_json(substitute: Substitution) -> dict[str, str]:
+    return {"word": substitute.word, "kind": str(substitute.kind), "replacement": substitute.replacement}
 
 
 def _brief_json(hit: Hit, full: dict[str, Any]) -> dict[str, Any]:

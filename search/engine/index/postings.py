@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from math import log
 from typing import NamedTuple
 
 import numpy as np
+from django.utils.functional import cached_property
+from numpy.typing import NDArray
 
 from search.engine.index.cache import get_or_load
 from search.engine.index.corpus import Corpus, DocIds
@@ -53,17 +54,27 @@ class Postings:
     def weight(self) -> float:
         return self.idf * self.mean_impact
 
+    @cached_property
+    def _places_in_text(self) -> NDArray[np.intp]:
+        return (self.impacts & 1).astype(bool).nonzero()[0]
+
+    @cached_property
     def docs_in_text(self) -> DocIds:
-        return self.docs.compress((self.impacts & 1).astype(bool))
+        return self.docs.take(self._places_in_text)
+
+    def is_all_in_text(self, docs: DocIds) -> bool:
+        """Whether these are its own `docs_in_text`, as the matches of one word are."""
+        return docs is vars(self).get("docs_in_text")
 
     def text_only(self) -> "Postings":
-        places = np.flatnonzero((self.impacts & 1).astype(bool))
-        return Postings(self.corpus, self.docs.take(places), self.impacts.take(places))
+        return Postings(self.corpus, self.docs_in_text, self.impacts.take(self._places_in_text))
 
     def impacts_at(self, docs: DocIds) -> Impacts:
         """0 for a paragraph that is not listed."""
-        if not self:
+        if not len(self.docs):
             return np.zeros(len(docs), dtype=np.uint16)
+        if self.is_all_in_text(docs):
+            return self.impacts.take(self._places_in_text)
         places = self.docs.searchsorted(docs)
         return self.impacts.take(places, mode="clip") * (self.docs.take(places, mode="clip") == docs)
 

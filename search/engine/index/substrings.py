@@ -54,7 +54,7 @@ def _candidates(corpus: Corpus, sought: str) -> DocIds | None:
             continue
         having = np.zeros(corpus.size, dtype=bool)
         for postings in read_postings(corpus, sequences).values():
-            having[postings.docs_in_text()] = True
+            having[postings.docs_in_text] = True
         marks = having if marks is None else marks & having
         if np.count_nonzero(marks) <= _FEW:
             break

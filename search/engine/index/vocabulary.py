@@ -23,14 +23,17 @@ _COMPOUNDS = "-"
 
 def hyphenations(corpus: Corpus, word: str) -> list[str]:
     """`mockups` gives `mock-ups` if the specs write `mock-up`."""
-    halves = _halves(word)
-    return [f"{first}-{rest}" for first, rest in halves if _has_word(corpus, f"-{first}-{rest[:2]}")]
+    possible = corpus.possible_words
+    starts = {f"{_COMPOUNDS}{first}-{rest[:2]}": f"{first}-{rest}" for first, rest in _halves(word)}
+    return [spelling for start, spelling in starts.items() if _has_word(corpus, possible, start)]
 
 
 def may_be_one_word(corpus: Corpus, first: str, second: str) -> bool:
     """False if no word starts as the two would together, which spares a statement to stem that."""
     start = (first + second[:2]).lower()
-    return not start.isascii() or len(start) < SHORTEST_WORD or _has_word(corpus, start)
+    return (
+        not start.isascii() or len(start) < SHORTEST_WORD or _has_word(corpus, corpus.possible_words, start)
+    )
 
 
 def commonest_words(corpus: Corpus, count: int) -> list[str]:
@@ -64,14 +67,10 @@ def words_containing(corpus: Corpus, letters: str) -> list[str]:
     return [word for word in _words(corpus, "") if letters in word and not word.startswith(_COMPOUNDS)]
 
 
-def _has_word(corpus: Corpus, start: str) -> bool:
+def _has_word(corpus: Corpus, possible: list[str], start: str) -> bool:
     """The list of everyone's words is quicker to ask, but only the corpus's own may decide."""
-    return _has_start(corpus.possible_words, start) and bool(_words(corpus, start))
-
-
-def _has_start(words: list[str], start: str) -> bool:
-    place = bisect_left(words, start)
-    return place < len(words) and words[place].startswith(start)
+    place = bisect_left(possible, start)
+    return place < len(possible) and possible[place].startswith(start) and bool(_words(corpus, start))
 
 
 def _halves(word: str) -> list[tuple[str, str]]:

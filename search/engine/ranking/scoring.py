@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from functools import cached_property, reduce
+from functools import reduce
 
 import numpy as np
+from django.utils.functional import cached_property
 from numpy.typing import NDArray
 
 from search.engine.index.corpus import Corpus, DocIds
 from search.engine.index.impacts import FULL_IMPACT
 from search.engine.index.postings import Postings
-from search.engine.matching import lists_of, table_pays
+from search.engine.matching import lists_of, table_for, table_pays
 from search.engine.query.expansion import ExpandedQuery
 from search.engine.ranking import weights
 from search.engine.ranking.rerank import Reranker, Texts
@@ -51,7 +52,7 @@ def score(corpus: Corpus, expanded: ExpandedQuery, docs: DocIds, *, needs_all: b
 
 def _add_in_table(corpus: Corpus, docs: DocIds, terms: list[_Weighted], bonus: np.uint32) -> _Totals:
     """The sum of each term's best weighted impact, with a bonus for each term that is present."""
-    table = np.zeros(corpus.size, dtype=np.uint32)
+    table, cells = table_for(corpus, docs, np.uint32)
     for variants in terms:
         worths = [(each.docs, (each.impacts * weight).astype(np.uint32) + bonus) for each, weight in variants]
         if len(worths) == 1:
@@ -59,11 +60,11 @@ def _add_in_table(corpus: Corpus, docs: DocIds, terms: list[_Weighted], bonus: n
         else:
             for having, total in [(having, table.take(having) + worth) for having, worth in worths]:
                 np.maximum.at(table, having, total)
-    return table.take(docs)
+    return table.take(cells)
 
 
 def _add_by_lookup(corpus: Corpus, docs: DocIds, terms: list[_Weighted], bonus: np.uint32) -> _Totals:
-    """The same, for few paragraphs."""
+    """The same, for few paragraphs or one list."""
     totals = np.zeros(len(docs), dtype=np.uint32)
     for variants in filter(None, terms):
         best = reduce(np.maximum, (postings.impacts_at(docs) * weight for postings, weight in variants))
