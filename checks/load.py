@@ -160,10 +160,12 @@ def main() -> None:
             disturbed = measure(
                 "With imports, embedding and the portal", server, options.seconds, jobs, verdict
             )
-            print(f"  {count_vectors(installation) - before:,} passages embedded")
+            embedded = count_vectors(installation) - before
+            print(f"  {embedded:,} passages embedded")
         slowdown = p50_p95(disturbed.times)[1] / p50_p95(alone.times)[1]
         print(f"p95 is {slowdown:.2f} times that of the searches alone")
         verdict.expect(slowdown <= MOST_SLOWDOWN, f"p95 is over {MOST_SLOWDOWN} times as high")
+        verdict.expect(embedded, "nothing was embedded meanwhile")
         verdict.expect(not disturbed.others["imports failed"], "imports failed")
         verdict.expect(disturbed.others["portal calls answered 504"], "no call waited on the portal")
 

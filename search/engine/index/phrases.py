@@ -1,5 +1,6 @@
 """Where words stand side by side. The postings hold no positions, so this is a SearchQuery on the vector."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -50,25 +51,32 @@ def in_fields(lexemes: Lexemes, fields: str) -> str:
     return " | ".join(" <-> ".join(f"{quoted(lexeme)}:{each}" for lexeme in lexemes) for each in choices)
 
 
-def find_phrase(corpus: Corpus, lexemes: Lexemes, candidates: DocIds) -> tuple[Marks, Marks]:
-    """Of the paragraphs that have all the lexemes, those with the phrase anywhere, and in their own text."""
-    ids = corpus.ids.take(candidates)
+def find_phrase(corpus: Corpus, lexemes: Lexemes, candidates: DocIds) -> Callable[[], tuple[Marks, Marks]]:
+    """Of the paragraphs that have all the lexemes, those with the phrase anywhere, and in their own text.
+
+    The database works until the result is called.
+    """
     # Naming the fields in the index's own condition would multiply its work.
     queries = {"phrase": " <-> ".join(map(quoted, lexemes))}
     queries |= {"in_text": in_fields(lexemes, OWN_TEXT), "above": in_fields(lexemes, _ABOVE)}
+    ids = corpus.ids.take(candidates)
     if corpus.is_most_of_table:
-        [(packed,)] = _through_gin_index(**queries)
+        read_rows = _through_gin_index.start(**queries)
     else:
         # The GIN index would also lead to the rows of every other project and revision.
-        [(packed,)] = _among_rows(ids=array_literal(ids.tolist()), **queries)
-    found = np.sort(unpack_ids(packed))
-    above, in_text = is_among(-ids, found), is_among(ids, found)
+        read_rows = _among_rows.start(ids=array_literal(ids.tolist()), **queries)
     overflows = corpus.flags.take(candidates) & ParagraphFlag.OVERFLOWS.value > 0
-    if overflows.any():
-        asked = {"ids": array_literal(ids[overflows].tolist()), "words": len(lexemes)}
-        rows = fetch_rows(_IN_PIECES, asked | {"phrase": queries["phrase"]})
-        in_text[overflows] = np.isin(ids[overflows], [id for (id,) in rows])
-    return above | in_text, in_text
+
+    def finish() -> tuple[Marks, Marks]:
+        found = np.sort(unpack_ids(read_rows()[0][0]))
+        above, in_text = is_among(-ids, found), is_among(ids, found)
+        if overflows.any():
+            asked = {"ids": array_literal(ids[overflows].tolist()), "words": len(lexemes)}
+            rows = fetch_rows(_IN_PIECES, asked | {"phrase": queries["phrase"]})
+            in_text[overflows] = np.isin(ids[overflows], [id for (id,) in rows])
+        return above | in_text, in_text
+
+    return finish
 
 
 def _having_phrase(*conditions: Func) -> QuerySet[Paragraph, Any]:

@@ -1,7 +1,8 @@
 """The paragraphs that have a word or a run of words, and what it is worth to each by BM25F."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cache, partial
 from math import log
 from typing import NamedTuple
 
@@ -80,12 +81,16 @@ class Postings:
 
 
 def read_postings(corpus: Corpus, sequences: Iterable[Lexemes]) -> dict[Lexemes, Postings]:
-    shares, read = corpus.shares, {each: _telling(each) for each in sequences}
-    lists = {lexeme: _of_lexeme(corpus, shares, lexeme) for lexeme in set().union(*read.values())}
-    return {
-        each: lists[each[0]] if len(each) == 1 else _of_phrase(corpus, each, [lists[one] for one in lexemes])
-        for each, lexemes in read.items()
+    """The database seeks each run of words while the next lists are joined."""
+    of_word = cache(partial(_of_lexeme, corpus, corpus.shares))
+    wanted = dict.fromkeys(sequences)
+    runs = {
+        each: _start_phrase(corpus, each, list(map(of_word, _telling(each))))
+        for each in wanted
+        if len(each) > 1
     }
+    words = {each: of_word(each[0]) for each in wanted if len(each) == 1}
+    return words | {each: finish() for each, finish in runs.items()}
 
 
 def read_cached_postings(corpus: Corpus, sequences: Iterable[Lexemes]) -> dict[Lexemes, Postings]:
@@ -138,7 +143,7 @@ def _of_lexeme(corpus: Corpus, shares: list[Share], lexeme: str) -> Postings:
     return Postings(corpus, joined, np.concatenate(impact_pieces), spec_count if is_counted else None)
 
 
-def _of_phrase(corpus: Corpus, lexemes: Lexemes, lists: list[Postings]) -> Postings:
+def _start_phrase(corpus: Corpus, lexemes: Lexemes, lists: list[Postings]) -> Callable[[], Postings]:
     """The database says where the words stand together. The run is worth what its weakest word is."""
     rarest, *others = sorted(lists, key=len)
     docs, impacts = rarest.docs, rarest.impacts
@@ -147,9 +152,14 @@ def _of_phrase(corpus: Corpus, lexemes: Lexemes, lists: list[Postings]) -> Posti
         kept = np.flatnonzero(theirs)
         docs, impacts = docs.take(kept), np.minimum(impacts, theirs).take(kept)
     if not len(docs):
-        return Postings(corpus, docs, impacts)
-    anywhere, in_text = find_phrase(corpus, lexemes, docs)
-    return Postings(corpus, docs[anywhere], (impacts & np.uint16(0xFFFE) | in_text)[anywhere])
+        return partial(Postings, corpus, docs, impacts)
+    read_marks = find_phrase(corpus, lexemes, docs)
+
+    def finish() -> Postings:
+        anywhere, in_text = read_marks()
+        return Postings(corpus, docs[anywhere], (impacts & np.uint16(0xFFFE) | in_text)[anywhere])
+
+    return finish
 
 
 def _idf(having: int, among: int) -> float:

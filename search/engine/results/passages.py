@@ -39,7 +39,7 @@ def choose_passages(ranking: Ranking, docs: DocIds, texts: list[str], impacts: V
     # A long text is cut near the quantity that is asked for, and only the tokenizer finds that.
     answering = [each.impacts_at(docs).tolist() for each in ranking.reranker.answers]
     notated = {at for found in answering for at in _in_text(found) if len(texts[at]) > SNIPPET_CHARACTERS}
-    whole = {at for at, text in enumerate(texts) if not text.isascii() and has_other_letters(text)}
+    whole = {at for at, text in enumerate(texts) if has_other_letters(text)}
     for term, by_variant in zip(ranking.expanded.terms, impacts, strict=True):
         for variant, found in zip(term.variants, by_variant, strict=True):
             if not (having := _in_text(found)):
@@ -54,7 +54,7 @@ def choose_passages(ranking: Ranking, docs: DocIds, texts: list[str], impacts: V
 
 
 def has_other_letters(text: str) -> bool:
-    return bool(_OTHER_LETTER.search(text))
+    return not text.isascii() and bool(_OTHER_LETTER.search(text))
 
 
 def _in_text(impacts: list[int]) -> list[int]:

@@ -43,7 +43,7 @@ class OperationViewSet(ViewSet):
 def operation_urls(published: Iterable[Operation]) -> list[URLPattern]:
     """`published` is sorted by path, so that `specs/export` stands before `specs/{id}`."""
     named = {own.path: view for view in OperationViewSet.__subclasses__() for own in view.operations.values()}
-    urls = []
+    urls: list[URLPattern] = []
     for template, found in groupby(published, key=lambda operation: operation.path):
         operations = list(found)
         viewset = named.get(template, OperationViewSet)

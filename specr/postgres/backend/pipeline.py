@@ -51,7 +51,7 @@ class Pipeline:
         names = tuple(parameters) if isinstance(parameters, dict) else ()
         values = list(parameters.values()) if isinstance(parameters, dict) else parameters
         dumped = self._transformer.dump_sequence(values, [PyFormat.AUTO] * len(values))
-        key = (sql, names, self._transformer.types)
+        key = (sql, names, self._transformer.types or ())
         prepared = self._prepared.get(key) or self._prepare(*key)
         self._libpq.enter_pipeline_mode()
         self._libpq.send_query_prepared(prepared.name, dumped, self._transformer.formats, Format.BINARY)
@@ -71,7 +71,8 @@ class Pipeline:
 
     def _sync(self) -> _Results:
         self._libpq.pipeline_sync()
-        self._unanswered.append(results := [])
+        results: _Results = []
+        self._unanswered.append(results)
         while self._libpq.flush():
             self._wait(select.POLLIN | select.POLLOUT)
         return results

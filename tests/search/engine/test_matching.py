@@ -116,7 +116,7 @@ def test_plain_words_are_marked_as_they_would_be_after_the_tokenizer(library, mo
     def check(q):
         quick = snippets(q)
         with monkeypatch.context() as patch:
-            patch.setattr(passages, "cut_at_words", lambda text, starts: None)
+            patch.setattr(passages, "has_other_letters", lambda text: True)
             assert snippets(q) == quick
 
     check()

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from search.domain.tree import UnreadableFile
 from search.engine import search as engine
 from search.engine.index import cache, store
-from search.models import Library, Paragraph, RevisionIndex, Spec
+from search.models import Library, Paragraph, Project, Revision, RevisionIndex, Spec
 
 WORDS = ["zinc", "steel", "door", "coat", "mock-up", "C150", "the"]
 QUERIES = ["zinc", "steel door", '"zinc coat"', "mockup", "C150 -door", "zink", "coat absent", "the"]
@@ -163,9 +163,27 @@ def test_a_write_elsewhere_leaves_a_projects_index_loaded(write, ask, django_ass
     project = write("Zinc.", project="Clinic").project
     ask("zinc", projectId=str(project.pk))
     write("Zinc.", project="School")
-    # The state, the project's specs, the reranker's window and the page.
-    with django_assert_num_queries(4):
+    # The state, the project's specs, the reranker's window, the page and its marks.
+    with django_assert_num_queries(5):
         ask("zinc", projectId=str(project.pk))
+
+
+def test_narrowing_to_a_division_needs_no_statement_of_its_own(write, ask, django_assert_num_queries):
+    write("Zinc.", section="05 12 00")
+    write("Zinc.", "Zinc coat.", section="07 62 00")
+    assert ask("zinc").meta["total"] == 3
+    with django_assert_num_queries(4):
+        assert [hit["specSection"] for hit in ask("zinc", division="5").data] == ["05 12 00"]
+    assert ask("zinc", division="09").meta["total"] == 0
+
+
+def test_a_renamed_project_and_a_retitled_section_are_shown_so(write, ask):
+    spec = write("Zinc.", project="Clinic")
+    ask("zinc")
+    Project.objects.update(name="School")
+    assert ask("zinc").data[0]["owner"]["name"] == "School"
+    Revision.objects.filter(spec=spec).update(title="METALS")
+    assert ask("zinc").data[0]["specTitle"] == "METALS"
 
 
 def test_the_longest_lexeme_fits_the_index(write, found):

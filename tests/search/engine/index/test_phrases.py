@@ -1,7 +1,10 @@
+from unittest.mock import patch
+
 import pytest
 from django.contrib.auth.models import User
 from django.db import connection
 
+from search.engine import statements
 from search.engine.index import phrases
 from search.engine.search import highlight_section
 from search.models import GlossaryEntry
@@ -13,15 +16,9 @@ def test_the_gin_index_selects_the_paragraphs_with_a_phrase(write, ask, q):
     GlossaryEntry.objects.create(terms="galvanizing, zinc coat")
     with connection.cursor() as cursor:
         cursor.execute("SELECT gin_clean_pending_list('paragraph_search_vector'); ANALYZE search_paragraph")
-    statements = []
-
-    def record(execute, sql, parameters, *rest):
-        statements.append((sql, parameters))
-        return execute(sql, parameters, *rest)
-
-    with connection.execute_wrapper(record):
+    with patch.object(statements, "start_statement", wraps=statements.start_statement) as start:
         assert ask(q).meta["total"] == 1
-    [(sql, parameters)] = [each for each in statements if "@@" in each[0] and "ts_headline" not in each[0]]
+    [(sql, parameters)] = [call.args for call in start.call_args_list if "@@" in call.args[0]]
     with connection.cursor() as cursor:
         cursor.execute(f"EXPLAIN {sql}", parameters)
         assert "Bitmap Index Scan on paragraph_search_vector" in str(cursor.fetchall())
@@ -38,8 +35,8 @@ def test_a_glossary_term_is_sought_once_until_the_text_changes(write, found, mon
     rows = write("Zinc coat.", "Coat zinc.").current.paragraphs
     GlossaryEntry.objects.create(terms="galvanizing, zinc coat")
     assert found("galvanizing") == ["Zinc coat."]
-    with monkeypatch.context() as patch:
-        patch.setattr(phrases, "_through_gin_index", None)
+    with monkeypatch.context() as patched:
+        patched.setattr(phrases, "_through_gin_index", None)
         assert found("galvanizing") == ["Zinc coat."]
     rows.filter(position=2).update(text="A zinc coat too.")
     assert sorted(found("galvanizing")) == ["A zinc coat too.", "Zinc coat."]

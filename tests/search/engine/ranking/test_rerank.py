@@ -74,6 +74,6 @@ class TestMeaning:
         write(*self.TEXTS)
         embed_revisions(word_model)
         ask("workers use")
-        # The state, the window and the page.
-        with django_assert_num_queries(3):
+        # The state, the window, the page and its marks.
+        with django_assert_num_queries(4):
             assert ask("workers use").meta["semantic"] == "on"

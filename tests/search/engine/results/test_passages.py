@@ -3,25 +3,32 @@ import re
 import pytest
 
 from search.engine.index.lexemes import stems_of
-from search.engine.results.passages import cut_at_words, word_starts
+from search.engine.results.passages import find_words, has_other_letters, word_starts
 from tests.support.paths import ROOT, corpus
 
 
 def missed_words(text):
     stems = stems_of(set(re.findall("[A-Za-z]{3,40}", text)))
     return [
-        word for word, lexemes in stems.items() if cut_at_words(word, word_starts(lexemes)) != ["", word, ""]
+        word
+        for word, lexemes in stems.items()
+        if [*find_words(word, word_starts(lexemes)).values()] != [word]
     ]
 
 
-def test_a_text_is_cut_at_whole_words_that_start_like_a_lexeme():
-    pieces = cut_at_words("Cure, secure and re-CURING 2cups.", word_starts(("cure",)))
-    assert pieces == ["", "Cure", ", secure and re-", "CURING", " 2", "cups", "."]
+def test_whole_words_that_start_like_a_lexeme_are_found():
+    words = find_words("Cure, secure and re-CURING 2cups.", word_starts(("cure",)))
+    assert words == {(0, 4): "Cure", (20, 26): "CURING", (28, 32): "cups"}
 
 
-@pytest.mark.parametrize("text", ["façade", "cafe\u0301", "ca" * 1500])
+@pytest.mark.parametrize("text", ["façade", "cafe\u0301"])
 def test_a_text_is_left_whole_where_only_the_tokenizer_knows_its_words(text):
-    assert cut_at_words(text, word_starts(("cafe",))) is None
+    assert has_other_letters(text)
+
+
+def test_a_word_too_long_to_index_leaves_the_others_marked(write, ask):
+    write(f"Cure {'cu' * 1500} then cure.")
+    assert ask("cure").data[0]["snippet"].startswith("<mark>Cure</mark> cucu")
 
 
 def test_every_word_of_the_glossary_starts_like_its_stem(db):

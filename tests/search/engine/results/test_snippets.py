@@ -100,7 +100,8 @@ def test_a_snippet_shows_the_quantity_that_is_asked_for(write, ask, query, answe
 )
 def test_a_cut_keeps_marks_whole_and_adds_nothing(pairs, lead):
     marked = "c " * lead + "".join(f"\x04{word}\x05{gap}" for word, gap in pairs)
-    cut = shorten(marked)
+    whole = Snippet(marked.replace("\x05\x04", ""))
+    cut = shorten(whole.text, whole.marks)
     assert re.fullmatch("([^\x04\x05]*\x04[^\x04\x05]+\x05)*[^\x04\x05]*", cut)
     text, marks = Snippet(cut).text, Snippet(cut).marks
     assert bool(marks) == bool(pairs)
