@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, partial
 from math import log
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -125,22 +126,28 @@ def _of_lexeme(corpus: Corpus, shares: list[Share], lexeme: str) -> Postings:
         if (number := segment.lexemes.get(lexeme)) is None:
             continue
         span = slice(segment.edges[number], segment.edges[number + 1])
-        docs, impacts = segment.docs[span], segment.impacts[span]
+        docs, impacts = segment.doc_view[span], segment.impact_view[span]
         if edges is None:
             pieces.append((runs[0].doc, runs[0].doc, docs, impacts))
             spec_count += segment.revision_counts[number]
             continue
         is_counted = False
-        cuts = iter(docs.searchsorted(edges).tolist())
+        cuts = iter(segment.docs[span].searchsorted(edges).tolist())
         for (doc, start, _), first, stop in zip(runs, cuts, cuts, strict=True):
             if first < stop:
                 pieces.append((doc, doc - start, docs[first:stop], impacts[first:stop]))
     if not pieces:
         return Postings(corpus, _NO_DOCS, _NO_IMPACTS)
-    _, shifts, doc_pieces, impact_pieces = zip(*sorted(pieces), strict=True)
+    _, shifts, doc_pieces, impact_pieces = zip(*sorted(pieces, key=itemgetter(0)), strict=True)
     joined = np.array(shifts, dtype=np.int32).repeat(list(map(len, doc_pieces)))
-    joined += np.concatenate(doc_pieces, dtype=np.int32)
-    return Postings(corpus, joined, np.concatenate(impact_pieces), spec_count if is_counted else None)
+    joined += _join(doc_pieces, len(joined))
+    return Postings(corpus, joined, _join(impact_pieces, len(joined)), spec_count if is_counted else None)
+
+
+def _join(pieces: tuple[memoryview, ...], length: int) -> NDArray[np.uint16]:
+    """Only the segment of a very long section has numbers of more than two bytes."""
+    numbers = np.frombuffer(b"".join(pieces), np.uint16)
+    return numbers if len(numbers) == length else np.concatenate(pieces, dtype=np.int32)
 
 
 def _start_phrase(corpus: Corpus, lexemes: Lexemes, lists: list[Postings]) -> Callable[[], Postings]:

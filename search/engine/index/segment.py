@@ -47,6 +47,7 @@ class Segment:
         # For each lexeme, how many of the revisions have it.
         self.revision_counts = array("H", np.bincount(np.concatenate(lexeme_numbers)).tolist())
         self._keep_words(words, word_numbers)
+        self._view_postings()
         self.nbytes = _ENTRY_BYTES * (len(lexemes) + len(words)) + _REVISION_BYTES * len(self.versions)
         self.nbytes += sum(getattr(self, name).nbytes for name in _ARRAYS)
 
@@ -66,6 +67,10 @@ class Segment:
         keys >>= 16
         keys &= (1 << 24) - 1
         self.docs = keys.astype(np.min_scalar_type(max(self.size, SEGMENT_SIZE)))
+
+    def _view_postings(self) -> None:
+        # These are sliced and joined faster than arrays are.
+        self.doc_view, self.impact_view = self.docs.data, self.impacts.data
 
     def _keep_words(self, words: dict[str, int], numbers_by_slot: list[NDArray[np.int64]]) -> None:
         self.words = sorted(map(sys.intern, words))
@@ -97,6 +102,7 @@ class Segment:
         for name, each, offset in zip(_ARRAYS, arrays, offsets, strict=False):
             setattr(self, name, np.frombuffer(mapped, each.dtype, len(each), offset))
             self.nbytes -= each.nbytes
+        self._view_postings()
 
 
 def _numbers(keys: list[str], numbering: dict[str, int]) -> NDArray[np.int64]:

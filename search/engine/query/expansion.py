@@ -8,6 +8,8 @@ from itertools import pairwise
 from math import inf
 from typing import NamedTuple
 
+from django.utils.functional import cached_property
+
 from search.domain.section_numbers import canonical_section
 from search.engine.index.corpus import Corpus
 from search.engine.index.lexemes import Lexemes, analyses_of, lexemes_of, read_units
@@ -50,7 +52,7 @@ class Variant:
     words: Lexemes = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Term:
     """A paragraph has the term if it has any of its variants."""
 
@@ -59,7 +61,7 @@ class Term:
     # It stands beside AND.
     is_demanded: bool = False
 
-    @property
+    @cached_property
     def lists(self) -> list[Postings]:
         return [variant.postings for variant in self.variants if variant.postings]
 
