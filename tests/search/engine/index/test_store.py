@@ -60,6 +60,17 @@ def test_the_order_of_loading_changes_nothing(write, ask, forget, monkeypatch):
     assert answers(ask) == piecemeal
 
 
+def test_a_very_long_sections_wider_numbers_join_those_of_the_others(write, ask, forget, monkeypatch):
+    fill(write)
+    narrow = answers(ask)
+    forget()
+    with monkeypatch.context() as patch:
+        patch.setattr("search.engine.index.segment.SEGMENT_SIZE", 1 << 16)
+        ask("zinc", projectId="A")
+    assert answers(ask) == narrow
+    assert {segment.docs.itemsize for segment in store._segments} == {2, 4}
+
+
 def test_past_its_memory_the_index_is_read_from_files(write, ask, forget, monkeypatch):
     fill(write)
     in_memory = answers(ask)
