@@ -42,7 +42,7 @@ _WORD = re.compile(r"[^\W_]+")
 
 
 class WordFeatures:
-    """Those of the postings are worked out while the database reads the rows."""
+    """In three groups, each of which is worked out while the database reads for the next."""
 
     def __init__(
         self,
@@ -85,12 +85,7 @@ class WordFeatures:
 
     def of_rows(self, window: Window) -> Features:
         lead_ins = [text[: max(0, text.find(":", 0, _LONGEST_LEAD_IN))] for text in window.texts]
-        # Two terms earn 1 side by side, 1/2 with a word between them, and so on; this is the mean for a pair.
-        pairs = len(self._terms) - 1
-        proximity = np.minimum(np.array(window.covers) / max(1, pairs), 1) * (pairs > 0)
         return {
-            "proximity": proximity,
-            "proximity of all words": proximity * self._in_text[:, :, _OWN].all(axis=0),
             "heading named": self._named(window.headings),
             "lead-in named": self._named(lead_ins),
             "has a quantity": window.has_quantity,
@@ -98,6 +93,12 @@ class WordFeatures:
             **_text_features(self._question, window.texts),
             **_article_features(self._question, self._flags, window.article_kinds),
         }
+
+    def of_covers(self, covers: list[float]) -> Features:
+        # Two terms earn 1 side by side, 1/2 with a word between them, and so on; this is the mean for a pair.
+        proximity = np.minimum(np.array(covers) / max(1, len(self._terms) - 1), 1)
+        has_all = self._in_text[:, :, _OWN].all(axis=0)
+        return {"proximity": proximity, "proximity of all words": proximity * has_all}
 
     def _of_relatives(self, window: Window) -> Features:
         descendants, parents = np.array(window.descendants), self._docs - np.array(window.to_parent, np.int32)

@@ -14,7 +14,7 @@ from search.engine.index.postings import Postings, read_postings
 from search.engine.query.expansion import ExpandedQuery
 from search.engine.query.question import Question
 from search.engine.ranking.features import Features, WordFeatures, meaning_features
-from search.engine.ranking.window import start_window
+from search.engine.ranking.window import start_covers, start_window
 from specr.embeddings.model import Model
 
 WEIGHTS_FILE = Path(__file__).with_name("fitted_weights.json")
@@ -50,10 +50,13 @@ class Reranker:
 
     def features(self, docs: DocIds, bm25f: NDArray[np.float32]) -> tuple[Features, Texts]:
         embedding = _threads.submit(self.model.embed, [self.question.text]) if self.model else None
-        read_window = start_window(self.corpus, self.expanded, docs, with_vectors=bool(embedding))
+        ids = self.corpus.ids.take(docs).tolist()
+        read_window = start_window(ids, with_vectors=bool(embedding))
+        read_covers = start_covers(ids, self.expanded)
         shares = bm25f / (bm25f.max() or 1)
         words = WordFeatures(self.corpus, self.expanded, self.question, self.answers, docs)
         features = {"BM25F": shares} | words.of_postings()
         features |= words.of_rows(window := read_window())
         features |= meaning_features(window, embedding.result()[0], shares) if embedding else {}
+        features |= words.of_covers(read_covers())
         return features, dict(zip(window.ids, window.texts, strict=True))

@@ -1,4 +1,4 @@
-"""The best matches by BM25F, with all that reranking reads about them from the database: one statement."""
+"""The best matches by BM25F, with all that reranking reads about them from the database."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -7,7 +7,6 @@ from django.contrib.postgres.search import SearchRank
 from django.db.models import BooleanField, F, Func, OuterRef, QuerySet, Subquery, TextField
 from django.db.models.functions import Coalesce
 
-from search.engine.index.corpus import Corpus, DocIds
 from search.engine.query import tsquery
 from search.engine.query.expansion import ExpandedQuery
 from search.engine.query.question import QUANTITY_LEXEMES
@@ -22,8 +21,6 @@ class Window(NamedTuple):
     """Columns, with a value for each paragraph."""
 
     ids: Sequence[int]
-    # Cover density of each term with the next.
-    covers: Sequence[float]
     has_quantity: Sequence[bool]
     texts: Sequence[str]
     headings: Sequence[str | None]
@@ -34,12 +31,9 @@ class Window(NamedTuple):
     vectors: Sequence[bytes | None] = ()
 
 
-def start_window(
-    corpus: Corpus, expanded: ExpandedQuery, docs: DocIds, *, with_vectors: bool
-) -> Callable[[], Window]:
-    ids = corpus.ids.take(docs).tolist()
+def start_window(ids: list[int], *, with_vectors: bool) -> Callable[[], Window]:
     statement = _with_vectors if with_vectors else _without_vectors
-    read_rows = statement.start(ids=array_literal(ids), pairs=tsquery.proximity(expanded))
+    read_rows = statement.start(ids=array_literal(ids))
 
     def finish() -> Window:
         rows = {row[0]: row for row in read_rows()}
@@ -48,11 +42,24 @@ def start_window(
     return finish
 
 
+def start_covers(ids: list[int], expanded: ExpandedQuery) -> Callable[[], list[float]]:
+    """Cover density of each term with the next. Its own statement runs while the rows are used."""
+    if len(expanded.terms) < 2:
+        return lambda: [0.0] * len(ids)
+    read_rows = _covers.start(ids=array_literal(ids), pairs=tsquery.proximity(expanded))
+    return lambda: list(map(dict(read_rows()).__getitem__, ids))
+
+
+@Statement
+def _covers() -> QuerySet[Paragraph, Any]:
+    rank = SearchRank(F("search_vector"), LexemeQuery(Slot("pairs", "tsquery")), cover_density=True)
+    return Paragraph.objects.filter(has_id(Slot("ids", "bigint[]"))).values_list("id", rank)
+
+
 def _rows(*more: Subquery) -> QuerySet[Paragraph, Any]:
     vector = F("search_vector")
     return Paragraph.objects.filter(has_id(Slot("ids", "bigint[]"))).values_list(
         "id",
-        SearchRank(vector, LexemeQuery(Slot("pairs", "tsquery")), cover_density=True),
         Func(vector, LexemeQuery(_ANY_QUANTITY), function="ts_match_vq", output_field=BooleanField()),
         "text",
         Func("path", template="%(expressions)s[cardinality(%(expressions)s)]", output_field=TextField()),

@@ -17,7 +17,7 @@ ARTICLES = """
 # Each with the most queries that it may take, two of which are the session's and the user's.
 PAGES = {
     "/admin/": 4,
-    "/admin/?q=anchor&libraryId={library}": 8,
+    "/admin/?q=anchor&libraryId={library}": 9,
     "/admin/sections/?libraryId={library}": 7,
     "{reader}": 11,
     "{reader}?q=anchor": 13,

@@ -9,6 +9,6 @@ def test_a_query_of_the_specs_own_words_needs_no_statement_to_stem_them(
     cache.clear()
     preload()
     ask("paint wall")
-    # The state, reranking, the page and its marks.
-    with django_assert_num_queries(4):
+    # The state, the window, proximity, the page and its marks.
+    with django_assert_num_queries(5):
         assert ask("Zinc coats of steel").meta["total"] == 1

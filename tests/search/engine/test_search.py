@@ -207,7 +207,7 @@ def test_a_search_takes_a_fixed_number_of_statements(write, ask, django_assert_n
     write(*(f"Zinc coat {number}." for number in range(60)))
     cache.clear()
     ask("warm", fold=True)
-    # The state, lexemes, proximity, the page and its marks; then with the lexemes cached.
-    for statements in (5, 4):
+    # The state, lexemes, the window, proximity, the page and its marks; then with the lexemes cached.
+    for statements in (6, 5):
         with django_assert_num_queries(statements):
             ask("zinc coat", fold=True, counts=True)

@@ -74,6 +74,6 @@ class TestMeaning:
         write(*self.TEXTS)
         embed_revisions(word_model)
         ask("workers use")
-        # The state, the window, the page and its marks.
-        with django_assert_num_queries(4):
+        # The state, the window, proximity, the page and its marks.
+        with django_assert_num_queries(5):
             assert ask("workers use").meta["semantic"] == "on"
