@@ -47,7 +47,12 @@ def start_covers(ids: list[int], expanded: ExpandedQuery) -> Callable[[], list[f
     if len(expanded.terms) < 2:
         return lambda: [0.0] * len(ids)
     read_rows = _covers.start(ids=array_literal(ids), pairs=tsquery.proximity(expanded))
-    return lambda: list(map(dict(read_rows()).__getitem__, ids))
+
+    def finish() -> list[float]:
+        covers: dict[int, float] = dict(read_rows())
+        return [covers[id] for id in ids]
+
+    return finish
 
 
 @Statement
