@@ -14,16 +14,18 @@ Lexemes = tuple[str, ...]
 # The migration that defines specr_split describes what it returns.
 END_OF_WORDS = "\x06"
 _NOTATION = re.compile(r"(\S+) <is (\d+) (\d+)>")
+# The subquery hides how many there are. PostgreSQL would otherwise plan the statement anew for each call.
+_EACH = "unnest((SELECT %s::text[]))"
 _ANALYSE = f"""
 SELECT text, split_part(split, '{END_OF_WORDS}', 2), ARRAY(
     SELECT lexeme
     FROM unnest(to_tsvector('{SEARCH_CONFIG}', split_part(split, '{END_OF_WORDS}', 1))),
          unnest(positions) AS place
     ORDER BY place
-) FROM unnest(%s::text[]) AS text, public.specr_split(text) AS split
+) FROM {_EACH} AS text, public.specr_split(text) AS split
 """
 _STEM = f"""
-SELECT word, tsvector_to_array(to_tsvector('{SEARCH_CONFIG}', word)) FROM unnest(%s::text[]) AS word
+SELECT word, tsvector_to_array(to_tsvector('{SEARCH_CONFIG}', word)) FROM {_EACH} AS word
 """
 _UNITS = f"""
 SELECT array_agg(key), tsvector_to_array(

@@ -54,7 +54,8 @@ def fetch_hits(
         ]
         texts = read_texts(ids, known)
         read_rows = start_marked_rows(ranking, ids, texts, choose_passages(ranking, docs, texts, impacts))
-        missing = _missing(expanded, impacts, is_among(docs, cited).tolist())
+        if not ranking.needs_all:
+            missing = _missing(expanded, impacts, is_among(docs, cited).tolist())
     else:
         read_rows = partial(read_plain_rows, ids, sought if explained else None)
     specs = [corpus.specs[place] for place in corpus.spec_places(docs).tolist()]
