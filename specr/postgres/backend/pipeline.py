@@ -11,14 +11,14 @@ from typing import Any
 
 import psycopg
 from psycopg.adapt import PyFormat, Transformer
-from psycopg.errors import error_from_result
+from psycopg.errors import InFailedSqlTransaction, error_from_result
 from psycopg.pq import ExecStatus, Format, PipelineStatus
 from psycopg.pq.abc import PGresult
 
 Parameters = Sequence[Any] | dict[str, Any]
 Rows = list[tuple[Any, ...]]
 # What came back for a statement: empty until then.
-_Results = list[PGresult | psycopg.OperationalError]
+_Results = list[PGresult | psycopg.Error]
 
 # A few statements are written for the occasion.
 _MOST_PREPARED = 200
@@ -45,6 +45,8 @@ class Pipeline:
         self._transformer = Transformer(driver)
         self._prepared: dict[tuple[Any, ...], _Prepared] = {}
         self._unanswered: deque[_Results] = deque()
+        # Why the transaction has failed, if it has.
+        self._failure: psycopg.Error | None = None
 
     def send(self, sql: str, parameters: Parameters = ()) -> Callable[[], Rows]:
         """One statement, with the placeholders `%s` or `%(name)s`. Call the result, once, for its rows."""
@@ -80,8 +82,6 @@ class Pipeline:
     def _rows(self, prepared: _Prepared, results: _Results) -> Rows:
         while not results:
             self._receive()
-        if isinstance(results[0], Exception):
-            raise results[0]
         return prepared.load(_checked(results[0]))
 
     def _receive(self) -> None:
@@ -90,7 +90,7 @@ class Pipeline:
         try:
             while (result := self._next_result()) is None or result.status != ExecStatus.PIPELINE_SYNC:
                 # A statement that succeeds may still fail to commit, and the last result counts.
-                results[:] = [result] if result is not None else results
+                results[:] = [self._outcome(result)] if result is not None else results
         except psycopg.OperationalError as lost:
             self.driver.close()
             results[:] = [lost]
@@ -98,14 +98,25 @@ class Pipeline:
     def _prepare(self, sql: str, names: tuple[str, ...], types: tuple[int, ...]) -> _Prepared:
         self.drain()
         if len(self._prepared) >= _MOST_PREPARED:
-            _checked(self._libpq.exec_(b"DEALLOCATE ALL"))
+            _checked(self._outcome(self._libpq.exec_(b"DEALLOCATE ALL")))
             self._prepared.clear()
         marks = tuple(f"${number}" for number in range(1, len(types) + 1))
         numbered = sql % (dict(zip(names, marks, strict=True)) if names else marks)
         prepared = _Prepared(b"specr_%d" % len(self._prepared), self.driver)
-        _checked(self._libpq.prepare(prepared.name, numbered.encode(), types))
+        _checked(self._outcome(self._libpq.prepare(prepared.name, numbered.encode(), types)))
         self._prepared[sql, names, types] = prepared
         return prepared
+
+    def _outcome(self, result: PGresult) -> PGresult | psycopg.Error:
+        """A statement that fails because one before it did gets that one's error, which may be unread."""
+        if result.status != ExecStatus.FATAL_ERROR:
+            self._failure = None
+            return result
+        error = error_from_result(result)
+        if not (self._failure and isinstance(error, InFailedSqlTransaction)):
+            # Without a code, it comes from libpq and not from the server.
+            self._failure = error if error.sqlstate else psycopg.OperationalError(str(error))
+        return self._failure
 
     def _next_result(self) -> PGresult | None:
         while self._libpq.is_busy():
@@ -126,9 +137,7 @@ class Pipeline:
         self._libpq.consume_input()
 
 
-def _checked(result: PGresult) -> PGresult:
-    if result.status == ExecStatus.FATAL_ERROR:
-        error = error_from_result(result)
-        # Without a code, it comes from libpq and not from the server.
-        raise error if error.sqlstate else psycopg.OperationalError(str(error))
-    return result
+def _checked(outcome: PGresult | psycopg.Error) -> PGresult:
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome

@@ -94,6 +94,17 @@ def test_a_snapshot_ends_with_a_statement_that_timed_out():
     assert elsewhere(GROUPS) == [(1,)]
 
 
+@pytest.mark.parametrize("is_prepared", [True, False])
+def test_a_failure_in_a_snapshot_is_named_by_the_statements_after_it(is_prepared):
+    later = f"SELECT {is_prepared}, 'later'"
+    if is_prepared:
+        fetch_rows(later)
+    with read_snapshot():
+        start_statement("SELECT 6 / %s", [0])
+        with pytest.raises(DataError, match="division by zero"):
+            fetch_rows(later)
+
+
 def test_a_connection_lost_in_a_snapshot_is_an_outage_that_ends_with_the_request():
     def lose_connection():
         [(backend,)] = fetch_rows("SELECT pg_backend_pid()")
