@@ -30,7 +30,7 @@ def visitor(browser, server):
     context = browser.new_context(base_url=server.url, viewport=DESKTOP)
     problems = []
     context.on("request", lambda request: request.url.startswith(server.url) or problems.append(request.url))
-    context.on("console", lambda message: message.type == "error" and problems.append(message.text))
+    context.on("console", lambda note: note.type == "error" and problems.append((note.text, note.location)))
     context.on("weberror", lambda event: problems.append(str(event.error)))
     yield context.new_page()
     context.close()

@@ -10,7 +10,8 @@ pytestmark = pytest.mark.browser
 
 def test_a_visitor_logs_in_reads_the_consent_page_and_allows(visitor, server):
     name = "<b>Estimator</b> " + "W" * 80
-    metadata = {"client_name": name, "redirect_uris": [f"{server.url}/health"]}
+    # A page that names its icon, or Chromium would ask for /favicon.ico and log a 404.
+    metadata = {"client_name": name, "redirect_uris": [f"{server.url}/docs"]}
     client = visitor.request.post("/oauth/register", data=metadata).json()["client_id"]
     pkce = f"code_challenge={CHALLENGE}&code_challenge_method=S256"
     visitor.goto(f"/oauth/authorize?response_type=code&client_id={client}&{pkce}")
@@ -22,7 +23,8 @@ def test_a_visitor_logs_in_reads_the_consent_page_and_allows(visitor, server):
     visitor.set_viewport_size(PHONE)
     assert faults(visitor) == []
     visitor.get_by_role("button", name="Allow").click()
-    visitor.wait_for_url(re.compile(r"/health\?code="))
+    visitor.wait_for_url(re.compile(r"/docs\?code="))
+    visitor.wait_for_load_state("networkidle")
 
 
 def test_a_token_is_made_once_and_revoked_on_its_page(page):
